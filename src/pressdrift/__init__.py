@@ -1,0 +1,1 @@
+"""Measure how the press described social groups, and how that changed."""

@@ -1,0 +1,1 @@
+"""The study's config: its schema, its presets and its loader."""

@@ -1,0 +1,90 @@
+"""The sections that turn text into models: `preprocess`, `training` and their presets."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+
+from pressdrift.config.base import OneOrMore, Section
+
+
+class Preprocess(Section):
+    """Which words are trained. Text is always lower-cased and loses digits and punctuation."""
+
+    stopwords: Annotated[bool | str, Field(union_mode="left_to_right")] = False
+    """`true` drops the language's Stopwords ISO list; a file drops the words in it."""
+    min_length: PositiveInt = 1
+    """Shorter words are dropped."""
+    max_length: PositiveInt | None = None
+    """Longer words are dropped."""
+    dictionary: str | None = None
+    """A file with a word a line; other words are dropped."""
+    keep: OneOrMore[str] = Field(default_factory=list)
+    """Words that no filter drops and that the segmenter keeps whole. Added to a preset's."""
+    segmenter: Literal["rjieba", "jieba"] = "rjieba"
+    """What splits Chinese text. Both give the same words; `rjieba` is faster."""
+    simplify: bool = False
+    """Convert traditional Chinese script to simplified, in the corpus and the lexicons."""
+
+    @model_validator(mode="after")
+    def _lengths_in_order(self) -> Self:
+        if self.max_length is not None and self.max_length < self.min_length:
+            raise ValueError("max_length is below min_length, so no word is left; raise it")
+        return self
+
+
+class Training(Section):
+    """The word2vec settings. They mean what gensim's do."""
+
+    engine: Literal["fast", "gensim"] = "fast"
+    """`fast` is pressdrift's trainer; `gensim` is the reference."""
+    architecture: Literal["skipgram", "cbow"] = "skipgram"
+    """Predict the context from the word, or the word from its context."""
+    loss: Literal["negative", "hierarchical"] = "negative"
+    """Negative sampling or hierarchical softmax."""
+    negatives: int = Field(5, ge=1, le=64)
+    """Noise words per prediction, for `loss: negative`."""
+    dimensions: int = Field(300, ge=1, le=4096)
+    """The length of a word's vector."""
+    window: int = Field(3, ge=1, le=100)
+    """The most words on each side that count as context."""
+    min_count: PositiveInt = 11
+    """A word needs this many occurrences in a period to get a vector."""
+    sample: float = Field(0.001, ge=0, lt=1)
+    """Words above this share of the text are thinned out; 0 keeps them all."""
+    epochs: PositiveInt = 5
+    """Passes over the text."""
+    learning_rate: PositiveFloat = Field(0.025, le=1)
+    """The first step size. It falls linearly to 0.0001."""
+    seed: int = Field(1, ge=0, lt=2**32)
+    """Fixes every random choice in the study."""
+
+
+PRESETS: dict[str, dict[str, dict[str, Any]]] = {
+    "dutch-newspapers": {
+        "preprocess": {
+            "stopwords": True,
+            "min_length": 3,
+            "max_length": 15,
+            "keep": ["hij", "zij"],
+        },
+        "training": {
+            "architecture": "cbow",
+            "loss": "hierarchical",
+            "dimensions": 300,
+            "window": 5,
+            "min_count": 5,
+            "sample": 1e-5,
+        },
+    },
+    "peoples-daily": {
+        "preprocess": {"stopwords": False, "min_length": 1},
+        "training": {
+            "architecture": "skipgram",
+            "loss": "negative",
+            "negatives": 5,
+            "dimensions": 300,
+            "window": 3,
+            "min_count": 11,
+        },
+    },
+}

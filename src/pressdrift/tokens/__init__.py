@@ -1,0 +1,1 @@
+"""From documents to a store of token ids."""
