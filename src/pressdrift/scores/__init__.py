@@ -1,0 +1,1 @@
+"""From one model and word lists to scores. No score compares vectors across models."""
