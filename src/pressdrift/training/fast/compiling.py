@@ -1,0 +1,46 @@
+"""Compiling kernels once per machine.
+
+Numba's cache watches only the file that defines a function, and numbers the variants of one
+function in the order they are saved, so two processes that compile different variants at once can
+swap their machine code. Here each variant has a name, and hence files, of its own.
+"""
+
+import hashlib
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core.registry import cpu_target
+
+_SOURCES = hashlib.sha256(
+    b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+).hexdigest()
+
+
+def processor() -> tuple[str, str, str]:
+    """The platform, processor and instruction sets that Numba compiles for."""
+    return cpu_target.target_context.codegen().magic_tuple()
+
+
+def kernel(function: Any) -> Callable[..., Any]:
+    """Like `numba.njit(cache=True)`, for a function or a closure over plain constants.
+
+    The first call fixes the types of the arguments.
+    """
+    compiled = None
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        nonlocal compiled
+        if compiled is None:
+            signature = tuple(map(numba.typeof, arguments))
+            constants = [cell.cell_contents for cell in function.__closure__ or ()]
+            variant = repr((_SOURCES, numba.__version__, processor(), constants, signature))
+            digest = hashlib.sha256(variant.encode()).hexdigest()[:20]
+            function.__qualname__ = f"{function.__name__}_{digest}"
+            compiled = numba.njit(signature, cache=True, error_model="numpy")(function)
+        return compiled(*arguments)
+
+    return call
