@@ -1,0 +1,83 @@
+"""Finding the text, the date and the source among a record's fields."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pressdrift.config.corpus import CorpusEntry
+from pressdrift.inputs.cells import name_key, named
+from pressdrift.inputs.filters import Condition
+
+# A later group of names counts only when no name of an earlier group is there. So `ocr` is the
+# text in Wevers's files, but not in I-Analyzer's, which have `content`; and I-Analyzer's `source`,
+# the library that holds the paper, gives way to `newspaper_title`.
+_USUAL = {
+    "text": (
+        ("text", "content", "body", "full_text", "article_text", "tekst", "正文", "内容"),
+        ("ocr_text", "ocr", "article"),
+    ),
+    "date": (
+        ("date", "datum", "publication_date", "pub_date", "issue_date", "published", "日期"),
+        ("year", "jaar", "年份"),
+    ),
+    "source": (("newspaper_title", "newspaper", "paper", "krant"), ("source", "publication")),
+}
+
+
+class Layout(NamedTuple):
+    """Where records with one set of field names keep what is needed."""
+
+    text: list[str]
+    date: str | None
+    calendar: list[str]
+    """Year, month and day in fields of their own, for records with nothing in `date`."""
+    source: str | None
+    tests: list[tuple[Condition, str | None]]
+
+
+def find_layout(names: Sequence[str], entry: CorpusEntry, tests: list[Condition]) -> Layout:
+    """The layout of records with these fields. ValueError if two could be the same thing."""
+    chosen = entry.fields
+    text = [_find(names, "text", name) for name in chosen.text] or [_find(names, "text", None)]
+    date = _find(names, "date", chosen.date)
+    year = named(names, _USUAL["date"][1])[:1]
+    calendar = []
+    if year and (not chosen.date or [date] == year):
+        month = named(names, ("month", "maand"))[:1]
+        calendar = year + month + (named(names, ("day", "dag"))[:1] if month else [])
+    wants_source = chosen.source or not entry.source
+    return Layout(
+        text=[name for name in text if name],
+        date=None if date in calendar else date,
+        calendar=calendar,
+        source=_find(names, "source", chosen.source) if wants_source else None,
+        tests=[(test, next(iter(named(names, [test.field])), None)) for test in tests],
+    )
+
+
+def header_score(cells: list[str], entry: CorpusEntry) -> int:
+    """How many of text, date and source a row of a table names."""
+    keys = {name_key(cell) for cell in cells if len(cell) < 200}
+    chosen: dict[str, Sequence[str | None]] = {
+        "text": entry.fields.text,
+        "date": [entry.fields.date],
+        "source": [entry.fields.source],
+    }
+    return sum(
+        any(name and name_key(name) in keys for group in (chosen[role], *groups) for name in group)
+        for role, groups in _USUAL.items()
+    )
+
+
+def _find(names: Sequence[str], role: str, chosen: str | None) -> str | None:
+    if chosen and names.count(chosen) == 1:
+        return chosen
+    for group in [(chosen,)] if chosen else _USUAL[role]:
+        found = named(names, group)
+        if len(found) > 1:
+            raise ValueError(
+                f"the fields {' and '.join(found)} could both be the {role}; "
+                f"name one in `fields.{role}`, and give no two fields the same name"
+            )
+        if found:
+            return found[0]
+    return None

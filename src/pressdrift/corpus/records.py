@@ -1,0 +1,131 @@
+"""Turning records into documents: dates, sources, filters, and the reason for each one left out."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+from pressdrift.config.base import suggest
+from pressdrift.config.corpus import CorpusEntry
+from pressdrift.corpus.document import Document, Record, Tally
+from pressdrift.corpus.fields import Layout, find_layout
+from pressdrift.errors import UserError
+from pressdrift.inputs.cells import MISSING, as_text, fold, name_key, named
+from pressdrift.inputs.dates import parse_date
+from pressdrift.inputs.filters import Condition
+from pressdrift.inputs.paths import match_path
+
+Numbered = Iterable[tuple[int, Record]]
+"""Records with their line numbers, which are 0 where a file is one record."""
+
+
+class Converter:
+    """Applies one corpus entry to the records of one file or archive."""
+
+    def __init__(
+        self, entry: CorpusEntry, default_source: str, tally: Tally, first_year: int | None
+    ) -> None:
+        self.entry = entry
+        self.tally = tally
+        self.tests = [Condition(text) for text in entry.filters]
+        self._default_source = entry.source or default_source
+        self._century_start = entry.century_start or first_year
+        self._renamed = {fold(old): new for old, new in entry.rename.items()}
+        self._kept = {fold(name): name for name in entry.sources}
+        self._seen: set[str] = set()
+        self.layout = lru_cache(maxsize=256)(self._layout)
+        self.source = lru_cache(maxsize=4096)(self._source)
+
+    def path_fields(self, name: str) -> dict[str, str] | None:
+        """What `path_pattern` and `date` say of a file; None if it does not fit the pattern."""
+        pattern = self.entry.path_pattern
+        fields = match_path(pattern, name, self.entry.date_format) if pattern else {}
+        if fields is None:
+            return None
+        if "year" in fields and "date" not in fields:
+            fields["date"] = "-".join(fields.get(part, "") for part in ("year", "month", "day"))
+        return {**fields, "date": self.entry.date} if self.entry.date else fields
+
+    def documents(
+        self, records: Numbered, where: str, from_path: dict[str, str]
+    ) -> Iterator[Document]:
+        """The usable records of one file. Its path's date and source override theirs."""
+        extra = {name: value for name, value in from_path.items() if name not in ("date", "source")}
+        date, source = from_path.get("date"), from_path.get("source")
+        tally, line = self.tally, 0
+        try:
+            for line, record in records:  # noqa: B007
+                tally.read += 1
+                outcome = self._convert(record | extra if extra else record, date, source)
+                if isinstance(outcome, str):
+                    tally.skipped[outcome] += 1
+                else:
+                    yield outcome
+        except UnicodeError:
+            raise
+        except ValueError as error:
+            raise UserError(f"{where}{f', line {line}' if line else ''}: {error}") from None
+
+    def check_names(self, where: str) -> None:
+        """Refuse a field that the entry names and no record had, since it is most likely a typo."""
+        fields = self.entry.fields
+        wanted = [("filters", test.field) for test in self.tests]
+        wanted += [("fields.text", name) for name in fields.text]
+        wanted += [("fields.date", fields.date or ""), ("fields.source", fields.source or "")]
+        for key, name in wanted if self._seen else ():
+            if name and name_key(name) not in self._seen:
+                seen = self.tally.fields
+                raise UserError(
+                    f"{where}: `{key}` names '{name}', which is not among the fields "
+                    f"{', '.join(seen)}; {suggest(name, seen)}"
+                )
+
+    def _convert(self, record: Record, date: str | None, source: str | None) -> Document | str:
+        """A document, or the reason why the record is none."""
+        layout = self.layout(tuple(record))
+        for test, name in layout.tests:
+            if not test.passes(as_text(record[name]) if name else ""):
+                return f"fails the filter {test.text}"
+        if len(layout.text) == 1:
+            text = _text(record[layout.text[0]])
+        else:
+            text = "\n\n".join(_text(record[name]) for name in layout.text)
+        if not text or text.isspace():
+            return "no text"
+        if date is None:
+            date = as_text(record[layout.date]) if layout.date else ""
+            if layout.calendar and fold(date) in MISSING:
+                date = "-".join(filter(None, (as_text(record[name]) for name in layout.calendar)))
+        parsed = parse_date(date, self.entry.date_format, self._century_start)
+        if parsed is None:
+            return "no date" if fold(date) in MISSING else "unreadable date"
+        if source is None and layout.source:
+            source = as_text(record[layout.source]).strip() or self.entry.source
+            if not source:
+                return "no source"
+        kept = self.source(source)
+        return Document(kept, parsed.year, parsed.text, text) if kept else "not among the sources"
+
+    def _layout(self, names: tuple[str, ...]) -> Layout:
+        self.tally.saw(names)
+        if len(self._seen) < 10_000:
+            self._seen.update(map(name_key, names))
+        return find_layout(names, self.entry, self.tests)
+
+    def _source(self, found: str | None) -> str | None:
+        name = " ".join(unicodedata.normalize("NFC", found or self._default_source).split())
+        name = self._renamed.get(fold(name), name)
+        return self._kept.get(fold(name)) if self._kept else name
+
+    def filters_on(self, *names: str) -> bool:
+        """Whether the entry tests any of these fields."""
+        return bool(named(names, (test.field for test in self.tests)))
+
+
+def _text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bytes | dict) or (
+        isinstance(value, list) and not all(isinstance(item, str | None) for item in value)
+    ):
+        raise ValueError("the text field holds no plain text; name another in `fields.text`")
+    return as_text(value)

@@ -1,0 +1,1 @@
+"""What all readers share (files, archives, tables, dates, filters), and outside vectors."""

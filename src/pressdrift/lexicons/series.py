@@ -1,0 +1,40 @@
+"""A yearly series from outside the corpus, such as women's share of the workforce."""
+
+from pathlib import Path
+
+from pressdrift.errors import UserError
+from pressdrift.inputs.cells import MISSING, fold, named, parse_number
+from pressdrift.inputs.dates import parse_date
+from pressdrift.lexicons.tables import open_tables
+
+_YEAR = ("year", "jaar", "年份", "date")
+
+
+def load_series(path: str) -> dict[int, float]:
+    """The values in a `year,value` table, by year. Years with no value are left out."""
+    series: dict[int, float] = {}
+    for table in open_tables(Path(path).expanduser(), "utf-8", _header_score):
+        years = named(table.names, _YEAR)[:1]
+        values = named(table.names, ["value"]) or [n for n in table.names if n and n not in years]
+        if not years or len(values) != 1:
+            raise UserError(f"{table.where}: needs a header with the columns year and value")
+        for number, cells in table.rows:
+            year, cell = (cells[table.names.index(name)] for name in years + values)
+            if fold(cell) in MISSING:
+                continue
+            try:
+                date, value = parse_date(year), parse_number(cell.strip().removesuffix("%"))
+            except ValueError:
+                date = value = None
+            where = f"{table.where}, line {number}"
+            if date is None or value is None:
+                raise UserError(f"{where}: expected a year and a number, not '{year}' and '{cell}'")
+            if series.setdefault(date.year, value) != value:
+                raise UserError(f"{where}: a second value for {date.year}; keep one a year")
+    if not series:
+        raise UserError(f"{path}: no values; it needs rows such as 1950,0.31")
+    return dict(sorted(series.items()))
+
+
+def _header_score(cells: list[str]) -> int:
+    return bool(named(cells, _YEAR)) + bool(named(cells, ["value"]))
