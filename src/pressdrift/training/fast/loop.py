@@ -37,7 +37,7 @@ def training_loop(cbow: bool, hierarchical: bool, width: int) -> Callable[..., N
         targets = np.zeros(room * most_targets + LOOKAHEAD + LANES, np.int32)
         input_ends, target_ends = np.zeros(room + 1, np.int64), np.zeros(room + 1, np.int64)
         rates = np.zeros(room, np.float32)
-        scratch = np.zeros(width + most_targets * MOST_INPUTS + LANES, np.float32)
+        scratch = np.zeros(width + 112 * MOST_INPUTS, np.float32)
         centre = 0
         while centre < len(words):
             count = 0

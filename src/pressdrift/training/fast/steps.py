@@ -13,6 +13,7 @@ unrolled, and a Python list of vectors lives in registers; `Step.loop` is a loop
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import combinations
 from typing import Any
 
 from llvmlite import ir
@@ -24,6 +25,7 @@ from pressdrift.training.fast.compiling import processor
 from pressdrift.training.fast.examples import LOOKAHEAD, MOST_INPUTS
 from pressdrift.training.fast.vectors import FLOAT, INT32, INT64, LANES, VECTOR, Builder, constant
 
+STRIDE = 112
 SATURATION = 6.0
 # gensim looks a score up at 83 entries per unit in a sigmoid table of 83 1/3 entries per unit, and
 # rounds down. On average it therefore evaluates sigmoid(SLOPE * score + SHIFT).
@@ -47,14 +49,14 @@ class Step(Builder):
         self.inputs = self.at(self.inputs, first_input)
         self.targets = self.at(self.targets, first_target)
         self.rate = self.splat(rate)
-        self.gradients = self.at(self.scratch, width)
+        self.table = self.at(self.scratch, width)
 
     def skipgram(self) -> None:
         """Each input word predicts the targets."""
         for count in range(1, MOST_INPUTS + 1):
             with self.if_then(self.icmp_signed("==", self.input_count, INT64(count))):
                 rows = [self.input_row(i) for i in range(count)]
-                self.score(rows)
+                self.find_gradients(rows)
                 for column, offsets in self.columns(max(1, self.tile // 2 // count)):
                     changes = self.update_targets(rows, column, offsets)
                     for row, change in zip(rows, changes, strict=True):
@@ -72,32 +74,54 @@ class Step(Builder):
                     self.store(self.fadd(self.load(total), self.read(row, column, offset)), total)
             for total, offset in zip(sums, offsets, strict=True):
                 self.write(self.fmul(self.load(total), share), mean, column, offset)
-        self.score([mean])
+        self.find_gradients([mean])
         for column, offsets in self.columns(self.tile * 2 // 3):
             (change,) = self.update_targets([mean], column, offsets)
             with self.loop(self.input_count) as i:
                 self.add_to(self.input_row(i), column, offsets, change)
 
+    def dots(self, pairs: Sequence[tuple[ir.Value, ir.Value]]) -> ir.Value:
+        """A vector of the dot products of up to 16 pairs of rows."""
+        sums = []
+        for start in range(0, len(pairs), self.tile):
+            part = pairs[start : start + self.tile]
+            totals = self.zeros(len(part))
+            with self.loop(INT64(self.width), LANES) as column:
+                for total, (a, b) in zip(totals, part, strict=True):
+                    self.accumulate(total, self.read(a, column), self.read(b, column))
+            sums += [self.load(total) for total in totals]
+        return self.totals(sums)
+
     def score(self, rows: list[ir.Value]) -> None:
-        """Store g[i, j] at `gradients[j * len(rows) + i]`, for a few targets at a time."""
-        group = max(1, min(6, self.tile // len(rows)))
-        group = 3 if group in (4, 5) else group
+        """Fill `table` with each row's dot product with each target, as they are now."""
+        group = max(size for size in (1, 2, 3, 6) if size * len(rows) <= self.tile)
         last = self.sub(self.target_count, INT64(1))
         with self.loop(self.target_count, group) as first:
             places = [self.add(first, INT64(j)) for j in range(group)]
             places = [self.select(self.icmp_signed("<", j, last), j, last) for j in places]
             targets = [self.target_row(j) for j in places]
-            sums = self.zeros(group * len(rows))
-            with self.loop(INT64(self.width), LANES) as column:
-                xs = [self.read(row, column) for row in rows]
-                ys = [self.read(row, column) for row in targets]
-                for total, (y, x) in zip(sums, [(y, x) for y in ys for x in xs], strict=True):
-                    self.accumulate(total, x, y)
-            scores = self.totals([self.load(total) for total in sums])
-            shifted = self.multiply_add(scores, constant(SLOPE), constant(SHIFT))
-            errors = self.fsub(self.labels(first, len(rows)), self.sigmoid(shifted))
-            gradients = self.zero_beyond(self.fmul(errors, self.rate), scores, SATURATION)
-            self.write(gradients, self.gradients, self.mul(first, INT64(len(rows))))
+            scores = self.dots([(x, y) for x in rows for y in targets])
+            for i in range(len(rows)):
+                own = self.pick(scores, scores, [i * group + j % group for j in range(LANES)])
+                self.write(own, self.table, i * STRIDE, first)
+
+    def find_gradients(self, rows: list[ir.Value]) -> None:
+        """Fill `table` with g[i, j], as if each row met the targets after the rows before it."""
+        self.score(rows)
+        pairs = list(combinations(range(len(rows)), 2))
+        overlaps = self.dots([(rows[k], rows[i]) for k, i in pairs]) if pairs else None
+        with self.loop(self.target_count, LANES) as first:
+            labels = self.labels(first)
+            gradients: list[ir.Value] = []
+            for i in range(len(rows)):
+                scores = self.read(self.table, i * STRIDE, first)
+                for k, earlier in enumerate(gradients):
+                    overlap = self.pick(overlaps, overlaps, [pairs.index((k, i))] * LANES)
+                    scores = self.multiply_add(earlier, overlap, scores)
+                shifted = self.multiply_add(scores, constant(SLOPE), constant(SHIFT))
+                errors = self.fsub(labels, self.sigmoid(shifted))
+                gradients.append(self.zero_beyond(self.fmul(errors, self.rate), scores, SATURATION))
+                self.write(gradients[i], self.table, i * STRIDE, first)
 
     def update_targets(
         self, rows: list[ir.Value], column: ir.Value, offsets: range
@@ -107,15 +131,16 @@ class Step(Builder):
         changes = [self.zeros(len(offsets)) for _ in rows]
         with self.loop(self.target_count) as j:
             target, coming = self.target_row(j), self.target_row(self.add(j, INT64(LOOKAHEAD)))
-            gradients = self.at(self.gradients, self.mul(j, INT64(len(rows))))
-            gs = [self.splat(self.load(self.at(gradients, i))) for i in range(len(rows))]
+            gs = [
+                self.splat(self.load(self.at(self.table, i * STRIDE, j))) for i in range(len(rows))
+            ]
             for k, offset in enumerate(offsets):
                 self.prefetch(coming, column, offset)
-                moved = y = self.read(target, column, offset)
+                y = self.read(target, column, offset)
                 for g, x, change in zip(gs, xs, changes, strict=True):
                     self.accumulate(change[k], g, y)
-                    moved = self.multiply_add(g, x[k], moved)
-                self.write(moved, target, column, offset)
+                    y = self.multiply_add(g, x[k], y)
+                self.write(y, target, column, offset)
         return [[self.load(total) for total in change] for change in changes]
 
     def add_to(
@@ -133,12 +158,11 @@ class Step(Builder):
         row = self.lshr(self.zext(self.load(self.at(self.targets, j)), INT64), INT64(1))
         return self.at(self.outputs, self.mul(row, INT64(self.width)))
 
-    def labels(self, first: ir.Value, repeats: int) -> ir.Value:
-        """The labels of the targets from `first` on, each repeated."""
+    def labels(self, first: ir.Value) -> ir.Value:
+        """The labels of the targets from `first` on."""
         integers = ir.VectorType(INT32, LANES)
         targets = self.bitcast(self.read(self.targets, first), integers)
-        labels = self.sitofp(self.and_(targets, integers([1] * LANES)), VECTOR)
-        return self.pick(labels, labels, [lane // repeats for lane in range(LANES)])
+        return self.sitofp(self.and_(targets, integers([1] * LANES)), VECTOR)
 
     def zeros(self, count: int) -> list[ir.Value]:
         """Vector variables that start at zero."""
