@@ -10,7 +10,7 @@ from pressdrift.inputs.streams import Lines
 
 _FIELDS = ("ngram", "year", "matches", "volumes")
 _TAGGED = re.compile(
-    r"_(?:NOUN|PROPN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\.|START|END|ROOT)_?(?: |$)"
+    r"_(?:NOUN|PROPN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\.|START|END|ROOT)_?(?:\s|$)"
 )
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from pressdrift.corpus.document import Member, Record
 from pressdrift.errors import UserError
+from pressdrift.inputs.limits import MAX_XML_TAGS
 from pressdrift.inputs.streams import read_bytes
 
 if TYPE_CHECKING:
@@ -31,6 +32,8 @@ def parse_xml(member: Member) -> "Element":
     from lxml import etree
 
     data = read_bytes(member.stream, member.where)
+    if data.count(b"<") > MAX_XML_TAGS:
+        raise UserError(f"{member.where}: over the limit of {MAX_XML_TAGS:,} XML tags; split it")
     # Recovery is only for Delpher's undeclared `xsi:` prefix; any other error is refused below.
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, recover=True, remove_comments=True, remove_pis=True

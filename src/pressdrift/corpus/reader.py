@@ -145,12 +145,15 @@ class _File:
 
 
 def _articles_beside(didl: Path) -> list[Path]:
-    """The articles of a DIDL's issue: all in its folder, or those with its name's prefix."""
-    prefix = didl.name.lower().rpartition("didl")[0]
+    """The articles in a DIDL's folder, but for those that are named after another DIDL there."""
     names = sorted(file.name for file in didl.parent.iterdir() if not is_hidden(file.name))
-    if sum(map(delpher.is_didl, names)) > 1:
-        names = [name for name in names if name.lower().startswith(prefix)]
-    return [didl.with_name(name) for name in names if delpher.is_article(name)]
+    issues = {name.lower().rpartition("didl")[0]: name for name in names if delpher.is_didl(name)}
+    first = next(iter(issues.values()), didl.name)
+    return [
+        didl.with_name(name)
+        for name in filter(delpher.is_article, names)
+        if issues.get(name.lower().rsplit("_", 2)[0] + "_", first) == didl.name
+    ]
 
 
 @lru_cache(maxsize=16)

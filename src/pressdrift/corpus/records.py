@@ -65,14 +65,18 @@ class Converter:
         except ValueError as error:
             raise UserError(f"{where}{f', line {line}' if line else ''}: {error}") from None
 
+    def named_fields(self) -> list[tuple[str, str]]:
+        """Each config key that names a field, with that name."""
+        fields = self.entry.fields
+        names: list[tuple[str, str | None]] = [("filters", test.field) for test in self.tests]
+        names += [("fields.text", name) for name in fields.text]
+        names += [("fields.date", fields.date), ("fields.source", fields.source)]
+        return [(key, name) for key, name in names if name]
+
     def check_names(self, where: str) -> None:
         """Refuse a field that the entry names and no record had, since it is most likely a typo."""
-        fields = self.entry.fields
-        wanted = [("filters", test.field) for test in self.tests]
-        wanted += [("fields.text", name) for name in fields.text]
-        wanted += [("fields.date", fields.date or ""), ("fields.source", fields.source or "")]
-        for key, name in wanted if self._seen else ():
-            if name and name_key(name) not in self._seen:
+        for key, name in self.named_fields() if self._seen else ():
+            if name_key(name) not in self._seen:
                 seen = self.tally.fields
                 raise UserError(
                     f"{where}: `{key}` names '{name}', which is not among the fields "

@@ -27,9 +27,7 @@ _LENIENT = json.JSONDecoder(strict=False)
 def read_json(member: Member, converter: Converter) -> Numbered:
     """An object a line, or else one JSON array or object. Nested fields get dotted names."""
     lines = Lines(member.stream, converter.entry.encoding, member.where)
-    is_nested = "." in "".join(
-        [str(converter.entry.fields), *(test.field for test in converter.tests)]
-    )
+    is_nested = any("." in name for _, name in converter.named_fields())
     is_first = True
     for line in lines:
         if line.isspace():

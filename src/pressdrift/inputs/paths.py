@@ -9,6 +9,7 @@ from pressdrift.inputs.dates import SERIAL_FORMATS, format_regex
 _YEAR = r"(?:1[6-9]|20)\d\d"
 _MONTH = r"(?:0?[1-9]|1[0-2])"
 _DAY = r"(?:0?[1-9]|[12]\d|3[01])"
+_MONTH_AND_DAY = rf"(?:[-_./]?{_MONTH}(?:[-_./]?{_DAY})?)?"
 _FULL_DATE = (
     rf"{_YEAR}[-_. 年]{_MONTH}[-_. 月]{_DAY}|{_YEAR}(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
     rf"|{_DAY}[-_.]{_DAY}[-_.]{_YEAR}|(?:{_DAY}[-_ ])[A-Za-z]{{3,9}}[-_ ]{_YEAR}(?![-_.]\d)"
@@ -16,8 +17,8 @@ _FULL_DATE = (
 _FULL = re.compile(rf"(?<!\d)(?:{_FULL_DATE})(?!\d)")
 _PARTIAL = re.compile(rf"(?<!\d){_YEAR}(?:[-_.年](?:0[1-9]|1[0-2]))?(?!\d|s\b)")
 _SHORT = re.compile(r"(?<![\d])\d\d?([-.])\d\d?\1\d\d(?!\d)")
-_DATED_FOLDERS = re.compile(rf"(?:^|/)({_YEAR}(?:[-_./]?\d\d?){{0,2}})(?=/)")
-_ANY_DATE = r"\d{4}(?:[-_./]?\d\d?){0,2}|\d\d?[-_.]\d\d?[-_.]\d{2,4}"
+_DATED_FOLDERS = re.compile(rf"(?:^|/)({_YEAR}{_MONTH_AND_DAY})(?=/)")
+_ANY_DATE = rf"\d{{4}}{_MONTH_AND_DAY}|\d\d?[-_.]\d\d?[-_.]\d{{2,4}}"
 
 
 def match_path(pattern: str, name: str, date_format: str | None = None) -> dict[str, str] | None:
@@ -71,6 +72,16 @@ def date_in_path(name: str, date_format: str | None = None) -> str | None:
         if len({date[:4] for date in _PARTIAL.findall(folder)}) <= 1 and (date := _date_in(folder)):
             return date
     return None
+
+
+def years_in_path(name: str) -> list[int]:
+    """The years in the last part of a path that has any: `1950s`, `1950_1959`, `1950-59`."""
+    for part in reversed(name.split("/")):
+        if span := re.search(rf"(?<!\d)({_YEAR})-(\d\d)(?![\da-z-])", part):
+            return [int(span[1]), int(span[1][:2] + span[2])]
+        if years := re.findall(rf"(?<!\d){_YEAR}(?!\d)", part):
+            return list(map(int, years))
+    return []
 
 
 def _date_in(name: str) -> str | None:

@@ -2,15 +2,17 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from itertools import chain
 from typing import IO, NamedTuple
 
 from pressdrift.errors import UserError
 from pressdrift.inputs.cells import as_text
-from pressdrift.inputs.limits import MAX_CELLS, MAX_RECORD, MAX_TITLE_ROWS
-from pressdrift.inputs.streams import Lines, check_expansion, read_bytes
+from pressdrift.inputs.limits import MAX_CELLS, MAX_RECORD, MAX_TITLE_ROWS, MAX_WORKBOOK
+from pressdrift.inputs.streams import Lines, read_bytes
 
 WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")
 _SEPARATORS = "\t;,|"
@@ -57,15 +59,12 @@ def read_workbook(stream: IO[bytes], where: str, score: HeaderScore | None) -> I
 
     data = io.BytesIO(read_bytes(stream, where))
     if zipfile.is_zipfile(data):
-        size = sum(member.file_size for member in zipfile.ZipFile(data).infolist())
-        check_expansion(size, len(data.getvalue()), where)
+        _check_size(zipfile.ZipFile(data), where)
     data.seek(0)
     try:
         workbook = CalamineWorkbook.from_filelike(data)
         for name in workbook.sheet_names:
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
-            if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_CELLS:
-                raise UserError(f"{where}: sheet '{name}' has over {MAX_CELLS:,} cells; use CSV")
             cells = [list(map(as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
             rows = [row for row in enumerate(cells, 1) if any(row[1])]
             if rows:
@@ -74,6 +73,20 @@ def read_workbook(stream: IO[bytes], where: str, score: HeaderScore | None) -> I
                 yield table._replace(sheet=name)
     except CalamineError as error:
         raise UserError(f"{where}: not a readable workbook ({error}); save it again") from None
+
+
+def _check_size(workbook: zipfile.ZipFile, where: str) -> None:
+    """Refuse a workbook before its sheets are laid out in memory, empty cells and all."""
+    sheets = [name for name in workbook.namelist() if re.fullmatch(r"xl/worksheets/[^/]+", name)]
+    for name in sheets:
+        with workbook.open(name) as sheet:
+            corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096))
+        if corner:
+            columns = reduce(lambda total, letter: total * 26 + letter - 64, corner[1], 0)
+            if columns * int(corner[2]) > MAX_CELLS:
+                raise UserError(f"{where}: a sheet spans over {MAX_CELLS:,} cells; save it as CSV")
+    if sum(member.file_size for member in workbook.infolist()) > MAX_WORKBOOK:
+        raise UserError(f"{where}: unpacks to over {MAX_WORKBOOK >> 20} MiB; save it as CSV")
 
 
 def _is_preamble(line: str) -> bool:
@@ -90,12 +103,15 @@ def _find_header(rows: list[list[str]], score: HeaderScore | None) -> tuple[tupl
     """
     scores = [score([cell.strip() for cell in row]) if score else 0 for row in rows]
     widths = [sum(1 for cell in row if cell.strip()) for row in rows]
-    if max(scores):
-        index = scores.index(max(scores))
+    index = scores.index(max(scores))
+    # Far down a list of words, `term` is one more word and not a header under a long title.
+    is_data = scores[index] == 1 and widths[:index].count(widths[index]) > 3
+    if scores[index] and not is_data:
         return (scores[index], widths[index]), index
     usual = max(widths, key=lambda width: (width > 0, widths.count(width), width))
     index = next(i for i, width in enumerate(widths) if width >= min(usual, 2)) if score else 0
-    return (0, usual > 1, widths.count(usual), widths[index] == usual, usual), index
+    is_split = 2 * sum(len(row) > 1 for row in rows) > len(rows)
+    return (0, is_split, usual > 1, widths.count(usual), widths[index] == usual, usual), index
 
 
 def _split(
@@ -147,7 +163,7 @@ def _body(
 ) -> Iterator[Row]:
     width = len(names)
     # Files joined end to end repeat their header, each with its own byte-order mark.
-    repeats = (header, ["\ufeff" + header[0], *header[1:]]) if header else ()
+    repeats = (header, ["\ufeff" + header[0], *header[1:]]) if header and width > 1 else ()
     for number, cells in rows:
         if cells in repeats or not any(map(str.strip, cells)):
             continue

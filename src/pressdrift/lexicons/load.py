@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 from statistics import fmean
 
 from pressdrift.config.lexicon import Lexicon, LexiconFile, LexiconPart
 from pressdrift.errors import UserError
-from pressdrift.inputs.cells import MISSING, fold, parse_number
+from pressdrift.inputs.cells import MISSING, fold, named, parse_number
 from pressdrift.inputs.files import suffix_of
 from pressdrift.inputs.streams import open_file, read_text
 from pressdrift.inputs.tables import WORKBOOKS
@@ -47,11 +48,11 @@ def load_traits(lexicon: Lexicon, normalise: Normalise) -> dict[str, float]:
     """Each trait's valence, from its own row or from the part's `norms`; NaN if it has none."""
     traits: dict[str, float] = {}
     for part in lexicon:
-        entries = _one_list(part, normalise)
+        entries = _one_list(part, normalise, rated=not part.norms)
         rated = part.norms or part
         ratings: dict[str, list[Entry]] = {entry.word: [] for entry in entries}
-        rows = _entries(part.norms, normalise) if part.norms else entries
-        if _format(rated) == "table" and rated.header and rows[0].valence is None and part.norms:
+        rows = _entries(part.norms, normalise, rated=True) if part.norms else entries
+        if part.norms and rows[0].valence is None:
             raise UserError(f"{rated.path}: no column is called valence; name it in `valence`")
         for row in rows:
             if row.word in ratings:
@@ -83,37 +84,42 @@ def _unique(entries: Iterable[Entry]) -> list[str]:
     return list(dict.fromkeys(entry.word for entry in entries))
 
 
-def _one_list(part: LexiconPart, normalise: Normalise) -> list[Entry]:
-    entries = _entries(part, normalise)
+def _one_list(part: LexiconPart, normalise: Normalise, rated: bool = False) -> list[Entry]:
+    entries = _entries(part, normalise, rated)
     categories = list(dict.fromkeys(entry.category for entry in entries if entry.category))
     if len(categories) > 1 and not part.categories:
         raise UserError(f"{part.path}: set `categories` to some of {', '.join(categories)}")
     return entries
 
 
-def _entries(file: LexiconFile, normalise: Normalise) -> list[Entry]:
-    """The file's entries that its options keep, normalised."""
+def _entries(file: LexiconFile, normalise: Normalise, rated: bool = False) -> list[Entry]:
+    """The file's entries that its options keep, normalised; with valences if `rated`."""
+    normalise = cache(normalise)
     kept, first_rows = [], dict[str, str]()
-    for entry in _read(file):
+    for entry in _read(file, rated):
         typed = " ".join(entry.word.split())
         if file.repeats == "first" and first_rows.setdefault(typed, entry.where) != entry.where:
             continue
         if entry.passes and not (file.single_words and " " in typed):
             word = normalise(typed).strip()
             if word:
-                kept.append(entry._replace(word=word))
+                kept.append(Entry(word, *entry[1:]))
     if not kept:
         remedy = "no row passes `filters`" if file.filters else "add some, or check `path`"
         raise UserError(f"{file.path or 'an inline list'}: no words; {remedy}")
+    filled = {entry.category or "" for entry in kept}
+    for name in file.categories:
+        if fold(name) != "all" and not named(filled, [name]):
+            raise UserError(f"{file.path}: '{name}' has no words; take it out of `categories`")
     return kept
 
 
-def _read(file: LexiconFile) -> Iterable[Entry]:
+def _read(file: LexiconFile, rated: bool) -> Iterable[Entry]:
     if isinstance(file, LexiconPart) and file.words:
         return _listed(file.words, lambda _: "an inline list")
     kind = _format(file)
     if kind == "table":
-        return read_table(_path(file), file)
+        return read_table(_path(file), file, rated)
     if file.filters or file.column:
         raise UserError(f"{file.path}: `filters` and `column` need a table; check `format`")
     text = _text(file)
@@ -121,8 +127,8 @@ def _read(file: LexiconFile) -> Iterable[Entry]:
         return read_dic(text, file.categories, str(file.path))
     lines = _COMMENT.sub("", text).split("\n")
     first = next(filter(str.strip, lines), "").strip(" \t,;")
-    if not file.format and re.search("[\t,;]", first):
-        return read_table(_path(file), file)
+    if not file.format and (file.categories or re.search("[\t,;]", first)):
+        return read_table(_path(file), file, rated)
     return _listed(lines, lambda number: f"{file.path}, line {number}")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain
+from math import isclose
 from pathlib import Path
 
 from pressdrift.config.lexicon import LexiconFile
@@ -17,6 +18,10 @@ from pressdrift.lexicons.entry import Entry, choose, choose_categories
 _WORD = ("word", "words", "DicTerm", "term", "trait", "woord", "词", "词语", "lemma", "occupation")
 # Means come first: some norms keep `Valence` for the labels Positive and Negative.
 _VALENCE = ("valence_mean", "val_mean", "V.Mean.Sum", "valence", "效价")
+_MARKS = {
+    **dict.fromkeys(("x", "1", "true", "yes"), True),
+    **dict.fromkeys(("", "0", "false", "no"), False),
+}
 
 
 def open_tables(path: Path, encoding: str, score: HeaderScore | None) -> Iterator[Table]:
@@ -28,7 +33,7 @@ def open_tables(path: Path, encoding: str, score: HeaderScore | None) -> Iterato
             yield read_delimited(Lines(stream, encoding, str(path)), score)
 
 
-def read_table(path: Path, file: LexiconFile) -> Iterator[Entry]:
+def read_table(path: Path, file: LexiconFile, rated: bool) -> Iterator[Entry]:
     """The words on the chosen sheets. A sheet without the word column holds notes, not words."""
     score = partial(_header_score, file=file)
     tables = [
@@ -43,19 +48,23 @@ def read_table(path: Path, file: LexiconFile) -> Iterator[Entry]:
         tables = [table for table in tables if named(table.names, wanted)] or tables
     for table in tables:
         if table.names:
-            yield from _entries(table, file)
+            yield from _entries(table, file, rated)
 
 
 def _header_score(cells: list[str], file: LexiconFile) -> int:
+    if _is_rated_word(cells):
+        return 0
     filtered = [Condition(text).field for text in file.filters]
     valence = [file.valence] if file.valence else _VALENCE
     wanted = (file.column or _WORD, valence, file.categories, filtered)
     return sum(bool(named(cells, names)) for names in wanted)
 
 
-def _entries(table: Table, file: LexiconFile) -> Iterator[Entry]:
+def _entries(table: Table, file: LexiconFile, rated: bool) -> Iterator[Entry]:
     table = _with_numbered_columns(table)
     where, names, rows = table.where, table.names, list(table.rows)
+    if len(rows) > 1 and _is_total(rows):
+        rows.pop()
     tests = [Condition(text) for text in file.filters]
     tested = choose(names, [test.field for test in tests], where, "filters")
     columns = choose(names, file.column, where, "column") or named(names, _WORD)[:1]
@@ -71,27 +80,41 @@ def _entries(table: Table, file: LexiconFile) -> Iterator[Entry]:
         categories = choose_categories(others, file.categories, where)
     elif not columns:
         columns = [_only_word_column(table, rows, file)]
-    valence = _valence_column(table, rows, columns, file)
-    for number, cells in rows:
-        row, line = dict(zip(names, cells, strict=True)), f"{where}, line {number}"
+    valence = _valence_column(table, rows, columns, file) if rated else None
+    at = {name: index for index, name in enumerate(names)}
+    checks = [(test.passes, at[name]) for test, name in zip(tests, tested, strict=True)]
+    for number, row in rows:
+        line = f"{where}, line {number}"
         try:
-            passes = all(test.passes(row[name]) for test, name in zip(tests, tested, strict=True))
+            passes = not checks or all(check(row[index]) for check, index in checks)
         except ValueError as error:
             raise UserError(f"{line}: {error}") from None
-        found: list[tuple[str, str | None]] = [(row[name], None) for name in columns]
-        if categories and columns:
-            found = [(row[columns[0]], name) for name in categories if _is_mark(row[name], line)]
-        elif categories:
-            found = [(row[name], name) for name in categories]
-        for word, category in found:
-            if word.strip() and not word.lstrip().startswith("#"):
-                yield Entry(word, line, category, row[valence] if valence else None, passes)
+        for name in categories or columns:
+            is_marked = bool(categories and columns)
+            word = row[at[columns[0] if is_marked else name]].strip()
+            if word and word[0] != "#" and (not is_marked or _is_mark(row[at[name]], line)):
+                rating = row[at[valence]] if valence else None
+                yield Entry(word, line, name if categories else None, rating, passes)
+
+
+def _is_total(rows: list[tuple[int, list[str]]]) -> bool:
+    """Whether the last row is a spreadsheet's sum, rather than the word `total` and its rating."""
+    last = rows[-1][1]
+    return bool(named(last, ("total", "totaal", "sum", "合计"))) and any(
+        isclose(total, sum(parse_number(row[column]) or 0 for _, row in rows[:-1]), abs_tol=0.005)
+        for column, total in enumerate(map(parse_number, last))
+        if total
+    )
+
+
+def _is_rated_word(cells: list[str]) -> bool:
+    return len(cells) == 2 and parse_number(cells[1]) is not None
 
 
 def _with_numbered_columns(table: Table) -> Table:
     """A table whose first row is a word and a number has no header, whatever was assumed."""
     names = table.names
-    if len(names) == 2 and parse_number(names[1]) is not None and names != ["1", "2"]:
+    if _is_rated_word(names) and names != ["1", "2"]:
         return Table(table.where, ["1", "2"], chain([(1, names)], table.rows))
     return table
 
@@ -114,19 +137,21 @@ def _valence_column(
         return choose(table.names, [file.valence], table.where, "valence")[0]
     if usual := named(table.names, _VALENCE):
         return usual[0]
-    is_pair = table.names == ["1", "2"] and columns == ["1"] and _is_numeric(rows, 1)
-    return "2" if is_pair else None
+    if table.names == ["1", "2"] and columns == ["1"]:
+        return "2"
+    others = [name for name in table.names if name and name not in columns]
+    numeric = [name for name in others if _is_numeric(rows, table.names.index(name))]
+    if numeric and not file.column:
+        raise UserError(
+            f"{table.where}: no column is called valence; set `valence` to one of "
+            f"{', '.join(numeric)}, or set `column` alone for traits without valence"
+        )
+    return None
 
 
 def _is_numeric(rows: list[tuple[int, list[str]]], column: int) -> bool:
     cells = [cells[column] for _, cells in rows if fold(cells[column]) not in MISSING]
     return bool(cells) and None not in map(parse_number, cells)
-
-
-_MARKS = {
-    **dict.fromkeys(("x", "1", "true", "yes"), True),
-    **dict.fromkeys(("", "0", "false", "no"), False),
-}
 
 
 def _is_grid(rows: list[tuple[int, list[str]]], names: list[str], columns: list[str]) -> bool:
