@@ -1,0 +1,60 @@
+"""Wevers's bias per word, its mean per period with the noise band, and the words that moved."""
+
+import pandas as pd
+
+from pressdrift.analyses.context import PERIOD, Context, Tables, ordered
+from pressdrift.config.study import ALL_SOURCES
+from pressdrift.controls.spread import noise_band, with_intervals
+from pressdrift.scores.bias_tables import bias_table, variance_table
+from pressdrift.statistics.shifts import LIST, standardise, word_shifts
+from pressdrift.tables import stack
+from pressdrift.training.catalogue import COARSE, REAL, kind
+
+_WORDS = [
+    *("variant", *LIST, *PERIOD, "word", "count", "bias", "bias_z"),
+    *("distance_first", "distance_second", "note"),
+]
+_MEANS = ["variant", *LIST, *PERIOD]
+
+
+def _means(sums: pd.DataFrame, bias: pd.DataFrame) -> pd.DataFrame:
+    """The mean bias per source and period and over all sources, with the shuffles' band."""
+    shuffled = sums.loc[sums["variant"].str.startswith("shuffle"), "source"].unique()
+    # A source with no shuffles is the same in each of them.
+    fixed = sums[(sums["variant"] == REAL) & ~sums["source"].isin(shuffled)]
+    copies = [fixed.assign(variant=v) for v in sums["variant"].unique() if kind(v) == "shuffle"]
+    combined = pd.concat([sums, *copies]).assign(source=ALL_SOURCES)
+    means = pd.concat([combined.groupby(_MEANS, as_index=False, sort=False).sum(), sums])
+    means = means[means["n"] > 0].reset_index(drop=True)
+    means["bias"] = means["total"] / means["n"]
+    means["bias_z"] = standardise(means["bias"], means, bias)
+    keys = _MEANS[1:]
+    table = with_intervals(means[[*_MEANS, "n", "bias", "bias_z"]], keys, "bias_z")
+    table = table.merge(noise_band(means, keys, "bias_z"), on=keys, how="left")
+    return ordered(table.sort_values("start", kind="stable"), *LIST, "source")
+
+
+def analyse_bias(context: Context) -> Tables:
+    words, sums, variances = [], [], []
+    for entry, model in context.catalogue.each(COARSE, "shuffle", "resample"):
+        scores = bias_table(model, context.lists, context.config.scoring.distance)
+        totals = scores.groupby(LIST, as_index=False, sort=False)["bias"]
+        sums.append(totals.agg(total="sum", n="count").assign(**entry.place))
+        if kind(entry.variant) != "shuffle":
+            words.append(scores.assign(**entry.place))
+        if entry.variant == REAL:
+            variances.append(variance_table(model, context.lists).assign(**entry.place))
+    bias = ordered(with_intervals(stack(words, _WORDS), [*LIST, *PERIOD, "word"], "bias"), *LIST)
+    bias["bias_z"] = standardise(bias["bias"], bias, bias)
+    no_spread = bias["bias_z"].isna() & bias["bias"].notna()
+    bias["note"] = (
+        bias["note"].astype("str").mask(no_spread, "the bias has no spread for a z-score")
+    )
+    return {
+        "bias": bias,
+        "bias_means": _means(stack(sums, [*_MEANS, "total", "n"]), bias),
+        "word_shifts": word_shifts(bias.assign(x=bias["start"].map(context.x))),
+        "variance": ordered(
+            stack(variances, ["target", *PERIOD, "variance", "n", "note"]), "target"
+        ),
+    }

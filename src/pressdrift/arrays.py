@@ -1,0 +1,26 @@
+"""Ragged data in flat arrays."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+
+def bounds_of(lengths: np.ndarray) -> np.ndarray:
+    """Where runs of these lengths start when laid end to end, and where the last one ends."""
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=bounds[1:])
+    return bounds
+
+
+def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The concatenation of `arange(start, start + length)` over the pairs."""
+    bounds = bounds_of(lengths)
+    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], lengths)
+
+
+def runs(lengths: np.ndarray, size: int) -> Iterator[slice]:
+    """Consecutive items in groups whose lengths add up to about `size`."""
+    groups = bounds_of(lengths)[:-1] // size
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    return (slice(start, end) for start, end in pairwise([*starts.tolist(), len(lengths)]))

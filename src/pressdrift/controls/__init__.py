@@ -1,0 +1,1 @@
+"""From scores to findings that have been tested against noise."""

@@ -1,0 +1,69 @@
+"""The findings on events: whether a group's WEAT score stepped."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from pressdrift.config.analysis import Event
+from pressdrift.controls.inference import Finding
+from pressdrift.controls.panel import column_effects
+from pressdrift.controls.step import step_design, step_test
+from pressdrift.scores.association import Cosines
+from pressdrift.scores.wordlists import WordLists
+from pressdrift.statistics.events import sides
+from pressdrift.training.catalogue import FINE, Catalogue, PlannedModel
+
+
+def _label_cosines(
+    catalogue: Catalogue, entries: list[PlannedModel], lists: WordLists
+) -> np.ndarray:
+    """Label by attribute by period, NaN where the model lacks either."""
+    labels = {word: i for i, word in enumerate(dict.fromkeys(lists.labels))}
+    attributes = [*lists.attributes["pleasant"], *lists.attributes["unpleasant"]]
+    cube = np.full((len(labels), len(attributes), len(entries)), np.nan)
+    for period, entry in enumerate(entries):
+        cosines = Cosines(catalogue.load(entry), attributes, labels)
+        rows = cosines.words.get_indexer(attributes)
+        found = np.flatnonzero(rows >= 0)
+        cells = np.ix_([labels[label] for label in cosines.labels], found, [period])
+        cube[cells] = cosines.matrix[rows[found]].T[:, :, None]
+    return cube
+
+
+def _weat_series(cube: np.ndarray, pleasant: int) -> np.ndarray:
+    """One value per period, with an intercept for each pair of label and attribute."""
+    good, bad = (part.reshape(-1, cube.shape[2]) for part in np.split(cube, [pleasant], axis=1))
+    return column_effects(good).effects - column_effects(bad).effects
+
+
+def event_findings(
+    catalogue: Catalogue, lists: WordLists, events: Mapping[str, Event]
+) -> Iterator[Finding]:
+    position = {word: i for i, word in enumerate(dict.fromkeys(lists.labels))}
+    pleasant = len(lists.attributes["pleasant"])
+    for source in catalogue.sources(FINE):
+        entries = catalogue.select(FINE, source=source)
+        start, end = np.array([(entry.start, entry.end) for entry in entries]).T
+        sizes = np.array([entry.tokens or 1 for entry in entries], float)
+        cube = _label_cosines(catalogue, entries, lists)
+        for group, labels in lists.groups.items():
+            own = cube[[position[label] for label in labels]]
+            cubes = [own, *(np.delete(own, i, axis=0) for i in range(len(labels)))]
+            series = np.column_stack([_weat_series(part, pleasant) for part in cubes])
+            scored = np.isfinite(series[:, 0])
+            # A label that is a period's only one cannot be left out.
+            whole = np.isfinite(series[scored]).all(axis=0)
+            index = (start[scored] - start[0]) // (end - start + 1).max()
+            for name, event in events.items():
+                row: dict = {"analysis": "event", "event": name, "group": group, "source": source}
+                row["periods"] = int(scored.sum())
+                before, after = sides(event, start[scored], end[scored])
+                if not before.any() or not after.any():
+                    yield Finding.untested(row, "no score on one side of the event")
+                elif (design := step_design(index, before, after, sizes[scored])) is None:
+                    yield Finding.untested(row, "too few periods to tell a step from a trend")
+                else:
+                    values = series[scored][:, whole]
+                    row["observed"] = values[after, 0].mean() - values[before, 0].mean()
+                    left_out = [label for label, ok in zip(labels, whole[1:], strict=True) if ok]
+                    yield Finding.of(row, step_test(index, design, values), left_out)

@@ -1,0 +1,93 @@
+"""Tests against a null distribution, and the verdicts that follow from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from pressdrift.tables import from_rows, join_notes
+
+ALPHA = 0.05
+HOLDS, WITHIN_NOISE, NOT_TESTED = "holds", "within noise", "not tested"
+NO_SHUFFLES = "there are no date shuffles, which need documents and `controls.shuffles`"
+
+FINDINGS = [
+    *("analysis", "comparison", "target", "group", "event", "source"),
+    *("estimate", "low", "high", "p", "q", "verdict", "observed", "n", "periods"),
+    *("matched_estimate", "matched_low", "matched_high", "matched_p", "matched_q"),
+    *("fragile_labels", "note"),
+]
+
+
+class Test(NamedTuple):
+    """An estimate with its 95% interval and two-sided p. Each may be an array."""
+
+    estimate: Any
+    low: Any
+    high: Any
+    p: Any
+
+
+def t_test(estimate: Any, error: Any, df: Any) -> Test:
+    error = np.where(error > 1e-12, error, np.nan)
+    margin = stats.t.ppf(1 - ALPHA / 2, df) * error
+    p = 2 * stats.t.sf(np.abs(estimate) / error, df)
+    return Test(estimate, estimate - margin, estimate + margin, p)
+
+
+def against_shuffles(observed: np.ndarray, shuffled: np.ndarray) -> Test:
+    """t = (observed - mean) / (sd * sqrt(1 + 1/R)) on R - 1 degrees of freedom, for R rows."""
+    r = len(shuffled)
+    error = shuffled.std(axis=0, ddof=1) * np.sqrt(1 + 1 / r)
+    return t_test(observed - shuffled.mean(axis=0), error, r - 1)
+
+
+@dataclass
+class Finding:
+    """A row of `findings.csv` before its verdict, with (estimate, p) for each label left out."""
+
+    row: dict[str, Any]
+    without_label: dict[str, tuple[float, float]] = field(default_factory=dict)
+
+    @classmethod
+    def untested(cls, row: dict[str, Any], reason: str) -> "Finding":
+        return cls(row | {"note": join_notes(reason, row.get("note"))})
+
+    @classmethod
+    def of(cls, row: dict[str, Any], test: Test, labels: Sequence[str]) -> "Finding":
+        """From a test whose first entry uses all labels, and the others all but one."""
+        first = {name: float(values[0]) for name, values in test._asdict().items()}
+        if np.isnan(first["p"]):
+            return cls.untested(row, "the statistic does not vary under the controls")
+        others = zip(labels, test.estimate[1:].tolist(), test.p[1:].tolist(), strict=True)
+        return cls(row | first, {label: (e, p) for label, e, p in others if not np.isnan(p)})
+
+
+def benjamini_hochberg(p: pd.Series) -> pd.Series:
+    tested = p.dropna()
+    q = stats.false_discovery_control(tested) if len(tested) else []
+    return pd.Series(q, tested.index, float).reindex(p.index)
+
+
+def verdicts(findings: Sequence[Finding]) -> pd.DataFrame:
+    """The table of findings, with q within each analysis and the labels that a verdict rests on."""
+    table = from_rows((finding.row for finding in findings), FINDINGS)
+    by_analysis = table.groupby("analysis")
+    table["q"] = by_analysis["p"].transform(benjamini_hochberg)
+    table["matched_q"] = by_analysis["matched_p"].transform(benjamini_hochberg)
+    holds = table["q"] < ALPHA
+    table["verdict"] = np.select([holds, table["q"].notna()], [HOLDS, WITHIN_NOISE], NOT_TESTED)
+    fragile: list[list[str]] = [[] for _ in findings]
+    observed = table[["estimate", "p"]].to_numpy()
+    for label in sorted({label for finding in findings for label in finding.without_label}):
+        pairs = zip(findings, observed, strict=True)
+        estimate, p = np.array([f.without_label.get(label, own) for f, own in pairs]).T
+        still = pd.Series(p).groupby(table["analysis"]).transform(benjamini_hochberg) < ALPHA
+        for position in np.flatnonzero((still != holds) | holds & (estimate * observed[:, 0] < 0)):
+            if label in findings[position].without_label:
+                fragile[position].append(label)
+    table["fragile_labels"] = [", ".join(labels) for labels in fragile]
+    return table

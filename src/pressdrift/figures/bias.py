@@ -1,0 +1,98 @@
+"""Wevers's words: their distances to two groups, those that moved most, and their variance."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import textalloc
+from matplotlib.figure import Figure
+
+from pressdrift.figures import style
+from pressdrift.figures.source import Results, where
+from pressdrift.figures.style import Drawing
+
+MOVERS = 10
+
+
+def _distances(bias: pd.DataFrame, pair: Sequence[str], title: str, labelled: int) -> Figure:
+    columns = {"count": "sum", "distance_first": "mean", "distance_second": "mean"}
+    words = bias.groupby("word").agg(columns).sort_values("count", ascending=False, kind="stable")
+    words = words.head(labelled or None)
+    x, y = words["distance_first"].to_numpy(), words["distance_second"].to_numpy()
+    figure, (axis,) = style.panels(1, title, height=5.1)
+    margin = max(0.1 * np.ptp(np.r_[x, y]), 0.01)
+    limits = (min(x.min(), y.min()) - margin, max(x.max(), y.max()) + margin)
+    axis.plot(limits, limits, color=style.GUIDE, linewidth=0.7, linestyle="--")
+    for side, group, colour, marker in (
+        (y > x, pair[0], style.FIRST, "o"),
+        (y <= x, pair[1], style.SECOND, "s"),
+    ):
+        axis.scatter(
+            x[side], y[side], s=12, color=colour, marker=marker, label=f"nearer to {group}"
+        )
+    axis.set(
+        xlim=limits, ylim=limits, xlabel=f"Distance to {pair[0]}", ylabel=f"Distance to {pair[1]}"
+    )
+    style.legend_below(figure)
+    if labelled:
+        figure.draw_without_rendering()
+        look = {"textsize": 7, "linecolor": style.GUIDE, "linewidth": 0.3, "margin": 0.003}
+        textalloc.allocate(
+            axis, x, y, list(words.index), x_scatter=x, y_scatter=y, min_distance=0.008, **look
+        )
+    return figure
+
+
+def _movers(shifts: pd.DataFrame, pair: Sequence[str], title: str) -> Figure:
+    steady = shifts[shifts["periods"] >= shifts["periods"].max() / 2].sort_values("slope")
+    rows = pd.concat(
+        [steady[steady["slope"] < 0].head(MOVERS), steady[steady["slope"] >= 0].tail(MOVERS)]
+    )
+    figure, (axis,) = style.panels(1, title, height=3.4)
+    colours = np.where(rows["slope"] > 0, style.FIRST, style.SECOND)
+    axis.barh(range(len(rows)), rows["slope"], color=colours, tick_label=rows["word"])
+    style.zero_line(axis, vertical=True)
+    axis.set(xlabel=f"Change in bias (z) per period\n{style.leaning(pair)}", ylabel="Word")
+    return figure
+
+
+def _variance(variance: pd.DataFrame, targets: Sequence[str]) -> Figure:
+    figure, axes = style.panels(len(targets), "The variance of the target words' vectors")
+    sources = list(variance["source"].unique())
+    for axis, target in zip(axes, targets, strict=True):
+        for position, source in enumerate(sources):
+            rows = where(variance, target=target, source=source)
+            label = source if len(sources) <= style.PANELS_PER_PAGE else None
+            axis.plot(
+                style.middle(rows), rows["variance"], label=label, **style.line_style(position)
+            )
+        axis.set_title(target)
+        style.time_axis(axis, variance, narrow=len(axes) > 1)
+    axes[0].set_ylim(0, variance["variance"].max() * 1.1)
+    figure.supylabel("Variance per dimension")
+    style.legend_below(figure, 4)
+    return figure
+
+
+def drawings(results: Results) -> Iterator[Drawing]:
+    config, shifts = results.config, where(results.table("word_shifts"), source="all")
+    bias = results.table("bias").dropna(subset="bias")
+    for (comparison, target), rows in bias.groupby(["comparison", "target"], sort=False):
+        about = {"comparison": comparison, "target": target}
+        pair, name = config.comparisons[str(comparison)], (str(comparison), str(target))
+        title = f"{target}: distance to {pair[0]} and to {pair[1]}"
+        caption = (
+            f"{title}, for the most frequent words, averaged over the models that have each. "
+            f"Words above the diagonal are nearer to {pair[0]}."
+        )
+        draw = partial(_distances, rows, pair, title, config.figures.labelled_words)
+        yield Drawing((*name, "distances"), caption, draw, about)
+        if len(own := where(shifts, **about)):
+            title = f"{target}: the words that moved most between {pair[0]} and {pair[1]}"
+            caption = f"{title}, of those in many models. Single words are not tested for noise."
+            yield Drawing((*name, "shifts"), caption, partial(_movers, own, pair, title), about)
+    variance = results.table("variance").dropna(subset="variance")
+    for suffix, targets in style.pages(list(variance["target"].unique())):
+        caption = "The variance of the targets' vectors. It is low where a model had little text."
+        yield Drawing((f"variance{suffix}",), caption, partial(_variance, variance, targets))

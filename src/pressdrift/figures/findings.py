@@ -1,0 +1,92 @@
+"""The forest plot of all findings."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from pressdrift.figures import style
+from pressdrift.figures.source import Results
+from pressdrift.figures.style import Drawing
+
+ROWS_PER_PANEL, PANELS = 60, 24
+
+
+def intervals(
+    axis: Axes, names: pd.Series, values: pd.DataFrame, clear: pd.Series, labels: tuple[str, str]
+) -> None:
+    """A row per name with (estimate, low, high); the `clear` ones are filled and coloured."""
+    estimate, low, high = values.to_numpy().T
+    position, tested = np.arange(len(names)), ~np.isnan(estimate)
+    for chosen, colour, face, label in (
+        (clear.to_numpy() & tested, style.FIRST, style.FIRST, labels[0]),
+        (~clear.to_numpy() & tested, style.GUIDE, "white", labels[1]),
+    ):
+        axis.hlines(position[chosen], low[chosen], high[chosen], colour, linewidth=1)
+        axis.plot(estimate[chosen], position[chosen], "o", color=colour, mfc=face, label=label)
+    if not tested.all():
+        axis.plot(
+            0 * position[~tested], position[~tested], "x", color=style.GUIDE, label="not tested"
+        )
+    style.zero_line(axis, vertical=True)
+    axis.set_yticks(position, names, fontsize=7)
+    axis.set_ylim(len(names) - 0.4, -0.6)
+    axis.locator_params(axis="x", nbins=5)
+
+
+def _panel(axis: Axes, rows: pd.DataFrame, comparisons: Mapping[str, Sequence[str]]) -> None:
+    analysis, comparison = rows["analysis"].iloc[0], rows["comparison"].iloc[0]
+    parts = rows[["event", "target", "group"]].assign(source=rows["source"].map(style.source_label))
+    names = parts.apply(lambda row: ", ".join(row.dropna()), axis=1)
+    holds = rows["verdict"] == "holds"
+    intervals(
+        axis, names, rows[["estimate", "low", "high"]], holds, ("holds (q < 0.05)", "within noise")
+    )
+    title, unit = {
+        "trend": (f"Trends: {comparison}", "Bias per period"),
+        "level": (f"Levels: {comparison}", "Bias beyond that of matched words"),
+        "valence": ("Valence of the top traits", "Valence per period"),
+        "event": ("Events", "Step in the WEAT score"),
+    }[analysis]
+    by_group = analysis in ("trend", "level")
+    direction = style.leaning(comparisons[comparison] if by_group else ("pleasant", "unpleasant"))
+    axis.set(title=title, xlabel=f"{unit}\n{direction}")
+
+
+def _forest(blocks: Sequence[pd.DataFrame], comparisons: Mapping[str, Sequence[str]]) -> Figure:
+    style.use_style()
+    columns = min(len(blocks), 2 + (len(blocks) > 10))
+    heights = [max(map(len, blocks[i : i + columns])) + 1 for i in range(0, len(blocks), columns)]
+    size = (5.0 * columns + (columns == 1), 0.9 + 0.14 * sum(heights) + 0.85 * len(heights))
+    figure = Figure(size, layout="constrained")
+    axes = figure.subplots(len(heights), columns, height_ratios=heights, squeeze=False).ravel()
+    for axis, rows in zip(axes, blocks, strict=False):
+        _panel(axis, rows, comparisons)
+    for spare in axes[len(blocks) :]:
+        spare.remove()
+    figure.suptitle("All findings, with 95% intervals")
+    style.legend_below(figure)
+    return figure
+
+
+def drawings(results: Results) -> Iterator[Drawing]:
+    findings = results.table("findings")
+    if findings["source"].dropna().loc[lambda s: s != "all"].nunique() == 1:
+        findings = findings[(findings["source"] != "all") | (findings["analysis"] == "event")]
+    panel = findings["comparison"].where(findings["analysis"].isin(["trend", "level"]), "")
+    blocks = [
+        rows.iloc[first : first + ROWS_PER_PANEL]
+        for _, rows in findings.groupby([panel, findings["analysis"]], sort=False)
+        for first in range(0, len(rows), ROWS_PER_PANEL)
+    ]
+    caption = (
+        "Every finding with its 95% interval. The verdict allows for the number of tests, so an "
+        "interval can exclude zero and still be within noise."
+    )
+    for suffix, page in style.pages(blocks, PANELS):
+        yield Drawing(
+            (f"forest{suffix}",), caption, partial(_forest, page, results.config.comparisons)
+        )

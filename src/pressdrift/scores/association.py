@@ -1,0 +1,106 @@
+"""The two papers' scores.
+
+All follow from the cosines between words and labels, so many choices of labels (each left out in
+turn, say) cost one matrix product.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from pressdrift.scores.vectors import present, unit_vectors, word_counts
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+LabelSets = Sequence[Sequence[str]]
+
+
+class Cosines:
+    """Words against labels in one model. Scores have a row per word and a column per label set.
+
+    Words and labels that the model lacks are left out. A set with no label left scores NaN.
+    """
+
+    def __init__(self, model: KeyedVectors, words: Iterable[str], labels: Iterable[str]) -> None:
+        self.words = pd.Index(present(model, dict.fromkeys(words)), dtype=object, name="word")
+        self.labels = present(model, dict.fromkeys(labels))
+        self.counts = word_counts(model, self.words)
+        vectors = unit_vectors(model, self.labels)
+        self.matrix = unit_vectors(model, self.words) @ vectors.T
+        self._between_labels = vectors @ vectors.T
+
+    def _weights(self, label_sets: LabelSets) -> np.ndarray:
+        sets = [set(labels) for labels in label_sets]
+        member = np.array([[label in s for s in sets] for label in self.labels], float)
+        member = member.reshape(len(self.labels), len(sets))
+        return member / np.maximum(member.sum(axis=0), 1)
+
+    def mac(self, label_sets: LabelSets) -> np.ndarray:
+        """MAC(G, w): the mean cosine of w to G's labels (Ma, Peng and Zhu, equation 1)."""
+        weights = self._weights(label_sets)
+        return np.where(weights.any(axis=0), self.matrix @ weights, np.nan)
+
+    def distance(self, label_sets: LabelSets, kind: str = "euclidean") -> np.ndarray:
+        """From w to c, the mean of the labels' unit vectors: |w - c|, or 1 - cos(w, c)."""
+        weights = self._weights(label_sets)
+        squared_length = (weights * (self._between_labels @ weights)).sum(axis=0)
+        if kind == "cosine":
+            return 1 - self.mac(label_sets) / np.sqrt(np.maximum(squared_length, 1e-300))
+        return np.sqrt(np.maximum(1 - 2 * self.mac(label_sets) + squared_length, 0))
+
+    def bias(self, first: LabelSets, second: LabelSets, kind: str = "euclidean") -> np.ndarray:
+        """|w - c_second| - |w - c_first|: positive when w leans to the first group (Wevers)."""
+        return self.distance(second, kind) - self.distance(first, kind)
+
+    def missing(self, groups: dict[str, Sequence[str]]) -> str | None:
+        """A note that names the groups' labels that the model lacks."""
+        known, notes = set(self.labels), []
+        for name, labels in groups.items():
+            absent = [label for label in labels if label not in known]
+            if len(absent) == len(labels):
+                notes.append(f"no label of {name} is in the model")
+            elif absent:
+                notes.append(f"{name} lacks {listed(absent)}")
+        return "; ".join(notes) or None
+
+
+def listed(words: Sequence[str], most: int = 12) -> str:
+    more = f" and {len(words) - most} more" if len(words) > most else ""
+    return ", ".join(words[:most]) + more
+
+
+def bias(
+    model: KeyedVectors,
+    words: Iterable[str],
+    first: Sequence[str],
+    second: Sequence[str],
+    distance: str = "euclidean",
+) -> pd.Series:
+    """Wevers's bias of each word, positive toward `first`. Labels are left out of the words."""
+    labels = [*first, *second]
+    cosines = Cosines(model, without(words, labels), labels)
+    return pd.Series(cosines.bias([first], [second], distance)[:, 0], cosines.words, name="bias")
+
+
+def mac(model: KeyedVectors, words: Iterable[str], labels: Sequence[str]) -> pd.Series:
+    """The mean cosine of each word to the labels (Ma, Peng and Zhu, equation 1)."""
+    cosines = Cosines(model, words, labels)
+    return pd.Series(cosines.mac([labels])[:, 0], cosines.words, name="mac")
+
+
+def weat(
+    model: KeyedVectors, labels: Iterable[str], pleasant: Sequence[str], unpleasant: Sequence[str]
+) -> pd.Series:
+    """Each label's MAC to pleasant minus unpleasant words (Ma, Peng and Zhu, equation 4)."""
+    labels = list(labels)
+    return (mac(model, labels, pleasant) - mac(model, labels, unpleasant)).rename("weat")
+
+
+def without(words: Iterable[str], labels: Iterable[str]) -> list[str]:
+    excluded = set(labels)
+    return [word for word in words if word not in excluded]

@@ -1,0 +1,67 @@
+"""Ma, Peng and Zhu's top traits, their valence, and the correlation between periods."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from pressdrift.config.analysis import Scoring
+from pressdrift.tables import stack
+
+SERIES = ["variant", "group", "comparison", "source"]
+MIN_SHARED_TRAITS = 3
+
+
+def agg_diff_mac(eligible: pd.DataFrame, min_periods: int) -> pd.DataFrame:
+    """AggDiffMAC: a trait's mean DiffMAC over the periods in which it is eligible."""
+    scores = eligible.groupby([*SERIES, "trait"], as_index=False, sort=False)["diff_mac"]
+    scores = scores.agg(["mean", "size"]).rename(columns={"mean": "diff_mac"})
+    return scores[scores["size"] >= min_periods]
+
+
+def top_traits(
+    associations: pd.DataFrame,
+    valence: Mapping[str, float],
+    settings: Scoring,
+    years: tuple[int, int],
+) -> pd.DataFrame:
+    """The top traits overall (Table 1) and per period (Table 2). Ties break by word."""
+    eligible = associations[associations["mac"] >= settings.mac_threshold].dropna(subset="diff_mac")
+    overall = agg_diff_mac(eligible, settings.min_periods).assign(start=years[0], end=years[1])
+    keys = [*SERIES, "scope", "start", "end"]
+    scores = stack(
+        [overall.assign(scope="overall"), eligible.assign(scope="period")],
+        [*keys, "trait", "diff_mac"],
+    ).rename(columns={"diff_mac": "score"})
+    scores = scores.sort_values(
+        [*keys, "score", "trait"], ascending=[True] * len(keys) + [False, True]
+    )
+    top = scores.assign(rank=scores.groupby(keys).cumcount() + 1)
+    top = top[top["rank"] <= settings.top].reset_index(drop=True)
+    top["valence"] = top["trait"].map(valence).astype(float)
+    return top.assign(mean_valence=top.groupby(keys)["valence"].transform("mean"))
+
+
+def top_valence(
+    mac: np.ndarray, diff_mac: np.ndarray, valence: np.ndarray, settings: Scoring
+) -> np.ndarray:
+    """The mean valence of the top traits, for each column of scores. Rows are in word order."""
+    scores = np.where(mac >= settings.mac_threshold, diff_mac, np.nan)
+    best = np.argsort(-scores, axis=0, kind="stable")[: settings.top]
+    rated = np.isfinite(np.take_along_axis(scores, best, axis=0) + valence[best])
+    total, number = np.where(rated, valence[best], 0).sum(axis=0), rated.sum(axis=0)
+    return total / np.where(number, number, np.nan)
+
+
+def correlations(profiles: pd.DataFrame) -> pd.DataFrame:
+    """Pearson's r between the periods' (columns') MAC profiles, over the traits in both."""
+    known = profiles.notna().to_numpy(float)
+    starts = profiles.columns.to_numpy()
+    return pd.DataFrame(
+        {
+            "start_a": np.repeat(starts, len(starts)),
+            "start_b": np.tile(starts, len(starts)),
+            "r": profiles.corr(min_periods=MIN_SHARED_TRAITS).to_numpy().ravel(),
+            "n_traits": (known.T @ known).ravel().astype(int),
+        }
+    )

@@ -1,0 +1,58 @@
+"""Tidy tables, and the CSV files that hold them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import pandas as pd
+
+from pressdrift.files import whole
+
+TEXT_COLUMNS = frozenset(
+    """analysis comparison event file fragile_labels group kind label lexicon measure method model
+    name note other parameter reasons resolution scope source status target trait variant verdict
+    word""".split()  # noqa: SIM905
+)
+# A spreadsheet would run a cell that starts like this. An apostrophe in front keeps it text.
+_FORMULA = r"^('*[=+\-@\t\r])"
+
+
+def stack(parts: Iterable[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
+    """The parts as one table, which has its columns even when there are no rows."""
+    filled = [part for part in parts if len(part)]
+    if not filled:
+        return pd.DataFrame(
+            {c: pd.Series(dtype=str if c in TEXT_COLUMNS else float) for c in columns}
+        )
+    return pd.concat(filled, ignore_index=True).reindex(columns=columns)
+
+
+def from_rows(rows: Iterable[dict], columns: list[str]) -> pd.DataFrame:
+    return stack([pd.DataFrame(list(rows))], columns)
+
+
+def join_notes(*notes: object) -> str | None:
+    return "; ".join(note for note in notes if isinstance(note, str) and note) or None
+
+
+def _replace_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFrame:
+    return table.assign(
+        **{
+            column: table[column].astype("str").str.replace(pattern, replacement, regex=True)
+            for column in TEXT_COLUMNS.intersection(table.columns)
+        }
+    )
+
+
+def write_table(table: pd.DataFrame, path: Path) -> None:
+    with whole(path) as partial:
+        safe = _replace_text(table, _FORMULA, r"'\1")
+        safe.to_csv(partial, index=False, float_format="%.10g", lineterminator="\n")
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    """A table as it was written: words such as `null` and `nan` stay words."""
+    text = dict.fromkeys(TEXT_COLUMNS, "str")
+    table = pd.read_csv(path, dtype=text, keep_default_na=False, na_values=[""])
+    if table.empty:
+        return stack([], list(table.columns))
+    return _replace_text(table, f"^'{_FORMULA[1:]}", r"\1")

@@ -1,0 +1,147 @@
+"""Merging shards into the token store, with an account of every record."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import count, pairwise
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import xxhash
+
+from pressdrift.arrays import bounds_of
+from pressdrift.config.study import ALL_SOURCES
+from pressdrift.errors import UserError
+from pressdrift.files import read_json, whole, write_json
+from pressdrift.tokens.rules import WordFilter
+from pressdrift.tokens.store import PHRASE, STORE_FORMAT, read_ranges, split_phrases
+
+_NAMES = ["source", "date", "file"]
+
+
+def _copy_shard(
+    shard: Path, index: dict[str, int], word_filter: WordFilter, out: BinaryIO
+) -> pa.Table:
+    """Append a shard's tokens under the store's ids, and describe its documents."""
+    words = pq.read_table(shard / "words.parquet")["word"].to_pylist()
+    # A last entry stands for the phrase markers.
+    to_store = np.array([*map(index.__getitem__, words), 0], np.uint32)
+    trained = np.array([*(word_filter.dropped_by(word) is None for word in words), False])
+    hashes = np.array([*(xxhash.xxh3_64_intdigest(word.encode()) for word in words), 0], "<u8")
+    table = pq.read_table(shard / "documents.parquet", read_dictionary=_NAMES)
+    lengths = table["length"].to_numpy()
+    offsets = bounds_of(lengths)[:-1]
+    table = table.append_column("offset", pa.array(offsets + out.tell() // 4))
+    tokens, digests = [np.empty(0, np.int64)], []
+    spans = pd.DataFrame({"offset": offsets, "length": lengths})
+    for ids, bounds in read_ranges(shard / "tokens.u32", spans):
+        local = np.minimum(ids, len(words)).astype(np.intp)
+        new_ids, counted, content = to_store[local], trained[local], hashes[local]
+        markers = np.flatnonzero(ids >= PHRASE)
+        new_ids[markers] = content[markers] = ids[markers]
+        out.write(new_ids.astype("<u4", copy=False).data)
+        weights = _weights(ids, bounds, markers) * counted if len(markers) else counted
+        tokens.append(np.diff(bounds_of(weights)[bounds]))
+        counted[markers] = True
+        content, edges = content[counted], bounds_of(counted)[bounds].tolist()
+        digests += [xxhash.xxh3_64_intdigest(content[a:b].data) for a, b in pairwise(edges)]
+    table = table.append_column("tokens", pa.array(np.concatenate(tokens)))
+    return table.append_column("digest", pa.array(digests, pa.uint64()))
+
+
+def _weights(ids: np.ndarray, bounds: np.ndarray, markers: np.ndarray) -> np.ndarray:
+    """The weight of each position's phrase; 1 in a document."""
+    edges = np.union1d(bounds, markers)
+    return np.repeat(split_phrases(ids, bounds)[2], np.diff(edges))
+
+
+def _account(tallies: list[tuple[str, dict[str, Any]]], dropped: pd.DataFrame) -> pd.DataFrame:
+    """A row per input file: records read, used and skipped, with the reasons."""
+    read: Counter[str] = Counter()
+    skipped: dict[str, Counter[str]] = defaultdict(Counter)
+    for file, tally in tallies:
+        read[file] += tally["read"]
+        skipped[file].update(tally["skipped"])
+    for file, reason, records in dropped.itertuples(index=False):
+        skipped[file][reason] += records
+    rows = [
+        (
+            file,
+            read[file],
+            read[file] - skipped[file].total(),
+            skipped[file].total(),
+            "; ".join(f"{reason}: {n}" for reason, n in sorted(skipped[file].items()) if n),
+        )
+        for file in sorted(read)
+    ]
+    return pd.DataFrame(rows, columns=["file", "read", "used", "skipped", "reasons"])
+
+
+def _require_records(name: str, tallies: list[tuple[str, dict[str, Any]]]) -> None:
+    read = sum(tally["read"] for _, tally in tallies)
+    skipped = sum((Counter(tally["skipped"]) for _, tally in tallies), Counter())
+    if read > skipped.total():
+        return
+    reasons = ", ".join(f"{reason}: {n}" for reason, n in skipped.items()) or "none skipped"
+    fields = dict.fromkeys(field for _, tally in tallies for field in tally["fields"])
+    raise UserError(
+        f"{name}: no usable record among {read} ({reasons}); fields seen: "
+        f"{', '.join(fields) or 'none'}; check `fields`, `filters` and `years`"
+    )
+
+
+def _check_sources(sources: list[str]) -> None:
+    if ALL_SOURCES in sources:
+        raise UserError(f"corpus: the source name '{ALL_SOURCES}' is reserved; rename that source")
+    spellings: dict[str, str] = {}
+    for source in sources:
+        if (other := spellings.setdefault(source.casefold(), source)) != source:
+            raise UserError(
+                f"corpus: the sources '{other}' and '{source}' differ only in letter case; "
+                "merge or separate them with `rename`"
+            )
+
+
+def write_store(
+    folder: Path, entries: Sequence[tuple[str, Sequence[Path]]], word_filter: WordFilter
+) -> pd.DataFrame:
+    """Build the store from each corpus entry's (name, shards). Returns the account of records.
+
+    A document's `digest` covers its trained words alone, so the models built from it depend
+    neither on ids nor on the order of the files.
+    """
+    tallies = []
+    for name, shards in entries:
+        own = [item for shard in shards for item in read_json(shard / "tallies.json").items()]
+        _require_records(name, own)
+        tallies += own
+    index: dict[str, int] = defaultdict(count().__next__)
+    with whole(folder, folder=True) as store:
+        with (store / "tokens.u32").open("wb") as out:
+            shards = [shard for _, own_shards in entries for shard in own_shards]
+            tables = [_copy_shard(shard, index, word_filter, out) for shard in shards]
+        documents = pa.concat_tables(tables).to_pandas()
+        del tables
+        for column in _NAMES:
+            names = documents[column].cat
+            documents[column] = names.reorder_categories(sorted(names.categories))
+        documents = documents.sort_values(["source", "year", "digest", "date", "file"])
+        empty = documents["length"] == 0
+        repeat = documents.duplicated(["source", "date", "text_hash"]) & ~empty
+        dropped = pd.concat(
+            documents[chosen].groupby("file").size().reset_index(name="n").assign(reason=reason)
+            for reason, chosen in (("no words", empty), ("exact repeat", repeat))
+        )
+        documents = documents[~(empty | repeat)].drop(columns="text_hash")
+        if not documents["tokens"].any():
+            raise UserError("corpus: no word is left to train; check `preprocess` and `fields`")
+        _check_sources(sorted(documents["source"].unique()))
+        documents.to_parquet(store / "documents.parquet", index=False, row_group_size=200_000)
+        words = {"word": list(index), "dropped_by": [*map(word_filter.dropped_by, index)]}
+        schema = pa.schema(dict.fromkeys(words, pa.string()))
+        pq.write_table(pa.table(words, schema), store / "words.parquet")
+        write_json(store / "store.json", {"format": STORE_FORMAT})
+    return _account(tallies, dropped[["file", "reason", "n"]])

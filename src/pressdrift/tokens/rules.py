@@ -1,0 +1,95 @@
+"""What a config says about words: how text is split, and which words are dropped."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+import regex
+
+from pressdrift.config.study import Config
+from pressdrift.errors import UserError
+from pressdrift.lexicons import read_word_list
+from pressdrift.tokens.normalise import normalise
+
+LETTERS = regex.compile(r"[\p{L}〇][\p{L}\p{M}〇]*")
+
+
+def normaliser(config: Config) -> Callable[[str], str]:
+    return partial(normalise, simplify=config.preprocess.simplify)
+
+
+@dataclass(frozen=True)
+class SplitRules:
+    """All that the tokens of a text depend on."""
+
+    segmenter: str | None = None
+    simplify: bool = False
+    whole: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, config: Config) -> SplitRules:
+        segmenter = config.preprocess.segmenter if config.language == "zh" else None
+        keep = set(map(normaliser(config), config.preprocess.keep)) - {""}
+        whole = sorted(word for word in keep if segmenter or not LETTERS.fullmatch(word))
+        return cls(segmenter, config.preprocess.simplify, tuple(whole))
+
+    def can_be_one_word(self, word: str) -> bool:
+        return word in self.whole or LETTERS.fullmatch(word) is not None
+
+
+@dataclass(frozen=True)
+class WordFilter:
+    """The words that stay in the token store but are not trained."""
+
+    keep: frozenset[str] = frozenset()
+    stopwords: frozenset[str] = frozenset()
+    min_length: int = 1
+    max_length: int | None = None
+    dictionary: frozenset[str] | None = None
+
+    @classmethod
+    def of(cls, config: Config) -> WordFilter:
+        settings, spell = config.preprocess, normaliser(config)
+        if isinstance(settings.stopwords, str):
+            stopwords = read_word_list(settings.stopwords, spell)
+        else:
+            stopwords = [*map(spell, _iso_stopwords(config.language))] if settings.stopwords else []
+        known = read_word_list(settings.dictionary, spell) if settings.dictionary else None
+        return cls(
+            frozenset(map(spell, settings.keep)),
+            frozenset(stopwords),
+            settings.min_length,
+            settings.max_length,
+            None if known is None else frozenset(known),
+        )
+
+    def dropped_by(self, word: str) -> str | None:
+        """The `preprocess` key that drops the word, if one does."""
+        if word in self.keep:
+            return None
+        if word in self.stopwords:
+            return "stopwords"
+        if len(word) < self.min_length:
+            return "min_length"
+        if self.max_length is not None and len(word) > self.max_length:
+            return "max_length"
+        if self.dictionary is not None and word not in self.dictionary:
+            return "dictionary"
+        return None
+
+    def settings(self) -> list[object]:
+        """The filter in a form that is the same in every process."""
+        lists = (self.keep, self.stopwords, self.dictionary or ())
+        return [*map(sorted, lists), self.min_length, self.max_length]
+
+
+def _iso_stopwords(language: str) -> set[str]:
+    import stopwordsiso
+
+    if not stopwordsiso.has_lang(language):
+        raise UserError(
+            f"preprocess.stopwords: there is no built-in list for '{language}'; name a file"
+        )
+    return stopwordsiso.stopwords(language)

@@ -1,0 +1,167 @@
+"""Tokenising a few input files into a shard, which has a vocabulary of its own.
+
+A shard is a cache: when one input file changes, the others are not read again.
+"""
+
+import logging
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import xxhash
+
+from pressdrift.arrays import bounds_of, ranges
+from pressdrift.config.corpus import CorpusEntry
+from pressdrift.corpus import Document, Tally, read_documents
+from pressdrift.files import whole, write_json
+from pressdrift.progress import Progress
+from pressdrift.tokens.rules import SplitRules
+from pressdrift.tokens.store import PHRASE
+from pressdrift.tokens.tokeniser import Tokeniser, Tokens
+
+log = logging.getLogger(__name__)
+A = TypeVar("A")
+B = TypeVar("B")
+
+BATCH_CHARACTERS = 4_000_000
+PHRASES_PER_BLOCK = 256
+
+_DOCUMENTS = pa.schema(
+    {
+        "source": pa.string(),
+        "year": pa.int16(),
+        "date": pa.string(),
+        "file": pa.string(),
+        "length": pa.int64(),
+        "text_hash": pa.uint64(),
+        "phrases": pa.bool_(),
+    }
+)
+
+Batch = list[tuple[str, Document]]
+
+
+class _Piece(NamedTuple):
+    words: list[str]
+    ids: np.ndarray
+    documents: pa.Table
+
+
+def _batches(documents: Iterable[tuple[str, Document]]) -> Iterator[Batch]:
+    batch: Batch = []
+    size = 0
+    for item in documents:
+        batch.append(item)
+        # A record costs memory beyond its text, which matters for very short ones.
+        size += len(item[1].text) + 30
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _text_hash(text: str) -> int:
+    """Equal for repeats of a text, whatever their line ends."""
+    same = text.strip().replace("\r\n", "\n") if "\r" in text else text.strip()
+    return xxhash.xxh3_64_intdigest(same.encode(errors="replace"))
+
+
+def _pack_phrases(batch: Batch, tokens: Tokens) -> tuple[np.ndarray, list[tuple]]:
+    """Weighted phrases in blocks of one year. Each phrase is led by `PHRASE + weight`."""
+    by_slice = defaultdict(list)
+    for position, (file, phrase) in enumerate(batch):
+        by_slice[phrase.source, phrase.year, phrase.date, file].append(position)
+    weights = np.array([min(phrase.weight, PHRASE - 1) for _, phrase in batch], np.uint32)
+    ids = np.insert(tokens.ids, tokens.bounds[:-1], weights + np.uint32(PHRASE))
+    lengths = np.diff(tokens.bounds) + 1
+    order, rows = [], []
+    for key, positions in by_slice.items():
+        order += positions
+        for first in range(0, len(positions), PHRASES_PER_BLOCK):
+            block = positions[first : first + PHRASES_PER_BLOCK]
+            text = "\n".join(f"{batch[i][1].text} {weights[i]}" for i in block)
+            rows.append((*key, int(lengths[block].sum()), _text_hash(text), True))
+    return ids[ranges(bounds_of(lengths)[order], lengths[order])], rows
+
+
+def _tokenise(rules: SplitRules, batch: Batch) -> list[_Piece]:
+    pieces = []
+    for phrases in (False, True):
+        if not (part := [item for item in batch if item[1].phrase == phrases]):
+            continue
+        tokens = Tokeniser(rules)([document.text for _, document in part], segmented=phrases)
+        if phrases:
+            ids, rows = _pack_phrases(part, tokens)
+        else:
+            ids, lengths = tokens.ids, np.diff(tokens.bounds).tolist()
+            rows = [
+                (doc.source, doc.year, doc.date, file, length, _text_hash(doc.text), False)
+                for (file, doc), length in zip(part, lengths, strict=True)
+            ]
+        table = pa.table([*map(list, zip(*rows, strict=True))], schema=_DOCUMENTS)
+        pieces.append(_Piece(tokens.words, ids, table))
+    return pieces
+
+
+def _map_in_order(function: Callable[[A], B], items: Iterable[A], processes: int) -> Iterator[B]:
+    """A parallel map that, unlike `Executor.map`, reads only a little ahead."""
+    if processes == 1:
+        yield from map(function, items)
+        return
+    with ProcessPoolExecutor(processes) as pool:
+        running: deque[Future[B]] = deque()
+        for item in items:
+            running.append(pool.submit(function, item))
+            if len(running) > processes:
+                yield running.popleft().result()
+        yield from (future.result() for future in running)
+
+
+def write_shard(
+    folder: Path,
+    entry: CorpusEntry,
+    files: dict[str, Path],
+    default_source: str,
+    years: tuple[int, int],
+    rules: SplitRules,
+    processes: int = 1,
+) -> None:
+    """Tokenise the records of `files` (shown name to path) that lie within the years."""
+    tallies = {name: Tally() for name in files}
+
+    def documents() -> Iterator[tuple[str, Document]]:
+        for name, path in files.items():
+            for document in read_documents(entry, path, default_source, tallies[name], years[0]):
+                if years[0] <= document.year <= years[1]:
+                    yield name, document
+                else:
+                    tallies[name].skipped["outside the study's years"] += 1
+
+    index: dict[str, int] = defaultdict(count().__next__)
+    progress = Progress(f"Tokenising {next(iter(files))}")
+    with (
+        whole(folder, folder=True) as shard,
+        (shard / "tokens.u32").open("wb") as token_file,
+        pq.ParquetWriter(shard / "documents.parquet", _DOCUMENTS) as document_file,
+    ):
+        for pieces in _map_in_order(partial(_tokenise, rules), _batches(documents()), processes):
+            for words, ids, table in pieces:
+                to_shard = np.fromiter(map(index.__getitem__, words), np.uint32, len(words))
+                is_word = ids < PHRASE
+                ids[is_word] = to_shard[ids[is_word]]
+                token_file.write(ids.astype("<u4", copy=False).data)
+                document_file.write_table(table)
+                progress.advance(len(ids))
+        document_file.close()
+        token_file.close()
+        pq.write_table(pa.table({"word": pa.array(index, pa.string())}), shard / "words.parquet")
+        write_json(shard / "tallies.json", {name: vars(tally) for name, tally in tallies.items()})
+    log.info("%d files, %d tokens, %d distinct words", len(files), progress.done, len(index))

@@ -1,0 +1,117 @@
+"""Splitting text into words.
+
+Text is first cut into pieces by the fastest means for its language. Each distinct piece is then
+normalised and split at non-letters once, however often it occurs.
+"""
+
+import re
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+
+from pressdrift.arrays import bounds_of, ranges
+from pressdrift.tokens.normalise import normalise, unify
+from pressdrift.tokens.rules import LETTERS, SplitRules
+
+# A hyphen after a letter at a line's end, unless a name follows (Noord-Holland).
+_BROKEN_WORD = re.compile(
+    r"[-\u00ad\u2010¬⸗](?<=[^\W\d_].)[ \t]*(?:\r\n?|\n)[ \t]*(?![A-Z][a-z])(?=[^\W\d_])"
+)
+_ASCII_TO_LOWER_OR_SPACE = bytes(
+    byte if byte > 127 else ord(chr(byte).lower() if chr(byte).isalpha() else " ")
+    for byte in range(256)
+)
+# A kept word travels through the splitter as one character of this private-use plane.
+_FIRST_PLACEHOLDER = 0x100000
+
+
+class Tokens(NamedTuple):
+    """Texts as positions in `words`; text i is `ids[bounds[i]:bounds[i + 1]]`."""
+
+    words: list[str]
+    ids: np.ndarray
+    bounds: np.ndarray
+
+
+@cache
+def _segmenter(name: str) -> Callable[[str], list[str]]:
+    if name == "rjieba":
+        import rjieba
+
+        return rjieba.cut
+    with warnings.catch_warnings(action="ignore"):
+        import jieba
+    # Built in memory: jieba's own start-up keeps a cache in the shared temporary folder.
+    segmenter = jieba.Tokenizer()
+    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
+    segmenter.initialized = True
+    return segmenter.lcut
+
+
+@dataclass(frozen=True)
+class Tokeniser:
+    rules: SplitRules
+
+    def __call__(self, texts: Sequence[str], *, segmented: bool = False) -> Tokens:
+        """Tokenise texts. `segmented` says that Chinese already has spaces between its words."""
+        texts = [self._protect(_BROKEN_WORD.sub("", text)) for text in texts]
+        if self.rules.segmenter and not segmented:
+            cut = _segmenter(self.rules.segmenter)
+            lists = (cut(unify(_encode(text).decode(), self.rules.simplify)) for text in texts)
+            pieces = pa.array(lists, pa.list_(pa.large_string()))
+        else:
+            spaced = [_encode(text).translate(_ASCII_TO_LOWER_OR_SPACE) for text in texts]
+            joined = pa.array(spaced, pa.large_binary()).view(pa.large_string())
+            pieces = pc.ascii_split_whitespace(joined)
+        encoded = pc.dictionary_encode(pieces.flatten())
+        words_of = [self._words(piece) for piece in encoded.dictionary.to_pylist()]
+        index: dict[str, int] = {}
+        flat = [index.setdefault(word, len(index)) for word in chain.from_iterable(words_of)]
+        sizes = np.fromiter(map(len, words_of), np.int64, len(words_of))
+        occurrences = encoded.indices.to_numpy()
+        lengths = sizes[occurrences]
+        ids = np.array(flat, np.uint32)[ranges(bounds_of(sizes)[occurrences], lengths)]
+        return Tokens(list(index), ids, bounds_of(lengths)[pieces.offsets.to_numpy()])
+
+    def split(self, texts: Sequence[str]) -> list[list[str]]:
+        """Each text's words."""
+        words, ids, bounds = self(texts)
+        return [[words[i] for i in ids[start:end]] for start, end in pairwise(bounds)]
+
+    def _words(self, piece: str) -> Sequence[str]:
+        if piece.isascii() and piece.isalpha():
+            return (piece.lower(),)
+        if piece in self._kept:
+            return (self._kept[piece],)
+        return LETTERS.findall(normalise(piece, self.rules.simplify))
+
+    @cached_property
+    def _kept(self) -> dict[str, str]:
+        return {chr(_FIRST_PLACEHOLDER + i): word for i, word in enumerate(self.rules.whole)}
+
+    @cached_property
+    def _protect(self) -> Callable[[str], str]:
+        if not self.rules.whole:
+            return str
+        placeholders = {word: f" {placeholder} " for placeholder, word in self._kept.items()}
+        any_word = "|".join(map(regex.escape, sorted(placeholders, key=len, reverse=True)))
+        if not self.rules.segmenter:
+            any_word = rf"(?<!\p{{L}})(?:{any_word})(?!\p{{L}})"
+        pattern = regex.compile(any_word, regex.IGNORECASE)
+        return lambda text: pattern.sub(
+            lambda match: placeholders.get(match[0].lower(), match[0]),
+            unify(_encode(text).decode(), self.rules.simplify).replace("’", "'"),
+        )
+
+
+def _encode(text: str) -> bytes:
+    """UTF-8, with a question mark for each half of a surrogate pair that JSON let through."""
+    return text.encode(errors="replace")

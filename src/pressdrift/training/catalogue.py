@@ -1,0 +1,73 @@
+"""The list of a study's models, from which every analysis takes the ones it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from gensim.models import KeyedVectors
+
+COARSE, FINE = "coarse", "fine"
+REAL = "real"
+HALVES = ("half-a", "half-b")
+
+Period = tuple[int, int]
+
+
+def kind(variant: str) -> str:
+    """`real`, `shuffle`, `half` or `resample`."""
+    return variant.partition("-")[0]
+
+
+def periods_of(years: tuple[int, int], length: int) -> list[Period]:
+    first, last = years
+    return [(start, min(start + length - 1, last)) for start in range(first, last + 1, length)]
+
+
+class PlannedModel(NamedTuple):
+    """One variant of one source and period. With no `key` it has no model, and `note` says why."""
+
+    resolution: str
+    variant: str
+    source: str
+    start: int
+    end: int
+    key: str | None
+    documents: int | None = None
+    tokens: int | None = None
+    vocabulary: int | None = None
+    note: str | None = None
+
+    @property
+    def place(self) -> dict[str, Any]:
+        """The columns that name the model in a table."""
+        return {name: getattr(self, name) for name in ("variant", "source", "start", "end")}
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    entries: list[PlannedModel]
+    open: Callable[[str], KeyedVectors]
+
+    def select(self, resolution: str, *kinds: str, source: str | None = None) -> list[PlannedModel]:
+        """The real models, and the controls of the given kinds, by source, variant and period."""
+        return [
+            entry
+            for entry in self.entries
+            if entry.key
+            and entry.resolution == resolution
+            and kind(entry.variant) in (REAL, *kinds)
+            and source in (None, entry.source)
+        ]
+
+    def sources(self, resolution: str) -> list[str]:
+        """The sources that have a model."""
+        return list(dict.fromkeys(entry.source for entry in self.select(resolution)))
+
+    def load(self, entry: PlannedModel) -> KeyedVectors:
+        return self.open(str(entry.key))
+
+    def each(self, resolution: str, *kinds: str) -> Iterator[tuple[PlannedModel, KeyedVectors]]:
+        return ((entry, self.load(entry)) for entry in self.select(resolution, *kinds))

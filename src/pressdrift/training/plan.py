@@ -1,0 +1,109 @@
+"""Which models a study needs. Each has a key made of all that its vectors depend on."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from pressdrift.config.study import ALL_SOURCES, Config
+from pressdrift.config.text import Training
+from pressdrift.files import fingerprint
+from pressdrift.tokens.store import TokenStore
+from pressdrift.training import variants
+from pressdrift.training.catalogue import (
+    COARSE,
+    FINE,
+    HALVES,
+    REAL,
+    Period,
+    PlannedModel,
+    periods_of,
+)
+from pressdrift.training.versions import MIN_VOCABULARY, engine_version
+
+
+def source_documents(store: TokenStore, source: str) -> pd.DataFrame:
+    return store.documents(None if source == ALL_SOURCES else source, variants.COLUMNS)
+
+
+def settings_for(training: Training, variant: str, documents: pd.DataFrame) -> Training:
+    """A model's own settings. Its seed follows from its text, so no two models share one.
+
+    A half has half the `min_count`, so that it knows about the same words as the whole.
+    """
+    seed = int(fingerprint(training.seed, variant, variants.content_key(documents))[:8], 16)
+    min_count = (training.min_count + 1) // 2 if variant in HALVES else training.min_count
+    return training.model_copy(update={"seed": seed, "min_count": min_count})
+
+
+def model_key(settings: Training, variant: str, documents: pd.DataFrame) -> str:
+    version = engine_version(settings.engine)
+    return fingerprint(version, settings, variant == REAL, variants.content_key(documents))
+
+
+def _control_variants(config: Config, resolution: str, periods: int) -> list[str]:
+    controls = config.controls
+    names = [f"resample-{k + 1}" for k in range(controls.resamples)]
+    if resolution == FINE:
+        return [*HALVES, *names] if controls.halves else names
+    return [f"shuffle-{k + 1}" for k in range(controls.shuffles if periods > 1 else 0)] + names
+
+
+def _describe_slice(
+    config: Config, store: TokenStore, documents: pd.DataFrame
+) -> tuple[int, str | None]:
+    """The size of the slice's vocabulary, and the reason if it gets no model."""
+    if documents.empty:
+        return 0, "no text"
+    frequent = store.counts(documents) >= config.training.min_count
+    vocabulary = int((frequent & store.trained).sum())
+    if documents["tokens"].sum() < config.periods.min_tokens:
+        return (
+            vocabulary,
+            f"too little text: under periods.min_tokens ({config.periods.min_tokens})",
+        )
+    if vocabulary < MIN_VOCABULARY:
+        return vocabulary, "too little text: hardly any word reaches training.min_count"
+    return vocabulary, None
+
+
+def _plan_source(
+    config: Config, store: TokenStore, resolution: str, source: str, periods: list[Period]
+) -> Iterator[PlannedModel]:
+    documents = source_documents(store, source)
+    vocabularies = {}
+
+    def planned(variant: str, period: Period, part: pd.DataFrame, note: str | None) -> PlannedModel:
+        settings = settings_for(config.training, variant, part)
+        key = None if note else model_key(settings, variant, part)
+        size = (len(part), int(part["tokens"].sum()), vocabularies[period])
+        return PlannedModel(resolution, variant, source, *period, key, *size, note)
+
+    modelled = []
+    for period in periods:
+        part = variants.within(documents, period)
+        vocabularies[period], note = _describe_slice(config, store, part)
+        yield planned(REAL, period, part, note)
+        if note is None:
+            modelled.append(period)
+    # Phrase counts have no documents to deal out.
+    if not modelled or documents["phrases"].any():
+        return
+    for variant in _control_variants(config, resolution, len(modelled)):
+        parts = variants.pick(documents, modelled, variant, config.training.seed)
+        for period, part in zip(modelled, parts, strict=True):
+            yield planned(variant, period, part, None)
+
+
+def plan_models(config: Config, store: TokenStore) -> list[PlannedModel]:
+    """Every model of the study, and every real period that gets none, with the reason."""
+    sources = sorted(store.documents(columns=["source"])["source"].unique())
+    slices = [(COARSE, source, config.periods.coarse.years) for source in sources]
+    if fine := config.periods.fine:
+        slices += [(FINE, name, fine.years) for name in ([ALL_SOURCES] if fine.pooled else sources)]
+    return [
+        model
+        for resolution, source, length in slices
+        for model in _plan_source(
+            config, store, resolution, source, periods_of(config.years, length)
+        )
+    ]
