@@ -1,55 +1,66 @@
 """The arithmetic of one example, which all four kinds of model share.
 
-An example has a few input rows x and a list of target rows y, each with a label:
+An example has a few input rows x and a list of target rows y, each target with a label. For each
+input in turn, and all targets at once:
 
     g[i, j] = rate * (label[j] - sigmoid(x[i] . y[j]))
     x[i] += sum over j of g[i, j] * y[j]
-    y[j] += sum over i of g[i, j] * x[i]
+    y[j] += g[i, j] * x[i]
 
-These functions run while Numba compiles, and emit the instructions. A Python loop is therefore
-unrolled, and a Python list of vectors lives in registers; `Step.loop` is a loop at run time.
+The methods of `Step` run while Numba compiles, and emit the instructions. So a Python loop is
+unrolled and a Python list of vectors lives in registers, while `self.loop` is a loop at run time.
 """
 
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import combinations
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from pressdrift.training.fast.compiling import processor
-from pressdrift.training.fast.examples import LOOKAHEAD, MOST_INPUTS
-from pressdrift.training.fast.vectors import FLOAT, INT32, INT64, LANES, VECTOR, Builder, constant
+from pressdrift.training.fast.compiling import kernel, processor
+from pressdrift.training.fast.examples import LOOKAHEAD, MOST_INPUTS, MOST_TARGETS, Batch
+from pressdrift.training.fast.vectors import (
+    FLOAT,
+    INT64,
+    INTEGERS,
+    LANES,
+    VECTOR,
+    Builder,
+    constant,
+)
 
-STRIDE = 112
 SATURATION = 6.0
-# gensim looks a score up at 83 entries per unit in a sigmoid table of 83 1/3 entries per unit, and
-# rounds down. On average it therefore evaluates sigmoid(SLOPE * score + SHIFT).
-SLOPE = 83 / (1000 / 12)
-SHIFT = (SLOPE - 1) * SATURATION - 0.5 * 12 / 1000
-if os.environ.get("X_PLAIN"):
-    SLOPE, SHIFT = 1.0, 0.0
+"""A prediction whose score is this far from zero is skipped, as in gensim."""
+
+# gensim steps through its sigmoid table at 83 entries per unit of score, where the table has
+# 83 1/3, and rounds down. On average it evaluates sigmoid(SLOPE * score + SHIFT).
+_ENTRIES_PER_UNIT = 1000 / (2 * SATURATION)
+SLOPE = int(_ENTRIES_PER_UNIT) / _ENTRIES_PER_UNIT
+SHIFT = (SLOPE - 1) * SATURATION - 0.5 / _ENTRIES_PER_UNIT
+
+_TABLE_ROW = MOST_TARGETS + LANES
+Row = ir.Value
 
 
 class Step(Builder):
     """Emits one example's step. Tile sizes follow the processor, and never change a result."""
 
-    def __init__(
-        self, block: ir.Block, width: int, pointers: Sequence[ir.Value], numbers: Sequence[ir.Value]
-    ) -> None:
-        super().__init__(block)
+    def prepare(self, width: int, arrays: Sequence[ir.Value], example: Sequence[ir.Value]) -> None:
+        """Name the arguments of `_step`."""
         self.width = width
+        # How many vectors of running sums fit in the registers, beside their operands.
         self.tile = 16 if "+avx512f" in processor()[2] else 6
-        self.words, self.outputs, self.inputs, self.targets, self.scratch = pointers
-        first_input, self.input_count, first_target, self.target_count, rate = numbers
-        self.inputs = self.at(self.inputs, first_input)
-        self.targets = self.at(self.targets, first_target)
+        self.vectors, self.outputs, inputs, targets = arrays
+        first_input, self.input_count, first_target, self.target_count, rate, coming = example
+        self.inputs, self.targets = self.at(inputs, first_input), self.at(targets, first_target)
         self.rate = self.splat(rate)
-        self.table = self.at(self.scratch, width)
+        self.coming_input = self.row(self.vectors, coming)
+        self.table = self.scratch(MOST_INPUTS * _TABLE_ROW)
 
     def skipgram(self) -> None:
         """Each input word predicts the targets."""
@@ -57,44 +68,54 @@ class Step(Builder):
             with self.if_then(self.icmp_signed("==", self.input_count, INT64(count))):
                 rows = [self.input_row(i) for i in range(count)]
                 self.find_gradients(rows)
-                for column, offsets in self.columns(max(1, self.tile // 2 // count)):
-                    changes = self.update_targets(rows, column, offsets)
+                for columns in self.strips(max(1, self.tile // 2 // count)):
+                    changes = self.move_targets(rows, columns)
                     for row, change in zip(rows, changes, strict=True):
-                        self.add_to(row, column, offsets, change)
+                        self.move_input(row, columns, change)
 
     def cbow(self) -> None:
         """The mean of the input words predicts the targets, and each word gets the whole change."""
-        mean = self.scratch
+        mean, strip = self.scratch(self.width), self.tile * 2 // 3
         share = self.splat(self.fdiv(FLOAT(1), self.sitofp(self.input_count, FLOAT)))
-        for column, offsets in self.columns(self.tile * 2 // 3):
-            sums = self.zeros(len(offsets))
+        for columns in self.strips(strip):
+            sums = self.zeros(len(columns))
             with self.loop(self.input_count) as i:
                 row = self.input_row(i)
-                for total, offset in zip(sums, offsets, strict=True):
-                    self.store(self.fadd(self.load(total), self.read(row, column, offset)), total)
-            for total, offset in zip(sums, offsets, strict=True):
-                self.write(self.fmul(self.load(total), share), mean, column, offset)
+                for total, column in zip(sums, columns, strict=True):
+                    self.accumulate(total, share, self.read(row, column))
+            for total, column in zip(sums, columns, strict=True):
+                self.write(self.load(total), mean, column)
         self.find_gradients([mean])
-        for column, offsets in self.columns(self.tile * 2 // 3):
-            (change,) = self.update_targets([mean], column, offsets)
+        for columns in self.strips(strip):
+            (change,) = self.move_targets([mean], columns)
             with self.loop(self.input_count) as i:
-                self.add_to(self.input_row(i), column, offsets, change)
+                self.move_input(self.input_row(i), columns, change)
 
-    def dots(self, pairs: Sequence[tuple[ir.Value, ir.Value]]) -> ir.Value:
-        """A vector of the dot products of up to 16 pairs of rows."""
-        sums = []
-        for start in range(0, len(pairs), self.tile):
-            part = pairs[start : start + self.tile]
-            totals = self.zeros(len(part))
-            with self.loop(INT64(self.width), LANES) as column:
-                for total, (a, b) in zip(totals, part, strict=True):
-                    self.accumulate(total, self.read(a, column), self.read(b, column))
-            sums += [self.load(total) for total in totals]
-        return self.totals(sums)
+    def find_gradients(self, rows: list[Row]) -> None:
+        """Fill the table with g[i, j].
 
-    def score(self, rows: list[ir.Value]) -> None:
-        """Fill `table` with each row's dot product with each target, as they are now."""
-        group = max(size for size in (1, 2, 3, 6) if size * len(rows) <= self.tile)
+        By the turn of x[i], each earlier x[k] has added `g[k, j] * x[k]` to y[j], and thereby
+        `g[k, j] * (x[k] . x[i])` to the score. So all dot products can be taken before any update.
+        """
+        self.find_scores(rows)
+        pairs = list(combinations(range(len(rows)), 2))
+        overlaps = self.dots([(rows[k], rows[i]) for k, i in pairs]) if pairs else None
+        with self.loop(self.target_count, LANES) as first:
+            labels = self.labels(first)
+            gradients: list[ir.Value] = []
+            for i in range(len(rows)):
+                scores = self.read(self.table, i * _TABLE_ROW, first)
+                for k, earlier in enumerate(gradients):
+                    overlap = self.pick([pairs.index((k, i))] * LANES, overlaps)
+                    scores = self.multiply_add(earlier, overlap, scores)
+                odds = self.sigmoid(self.multiply_add(scores, constant(SLOPE), constant(SHIFT)))
+                gradient = self.fmul(self.fsub(labels, odds), self.rate)
+                gradients.append(self.zero_beyond(gradient, scores, SATURATION))
+                self.write(gradients[i], self.table, i * _TABLE_ROW, first)
+
+    def find_scores(self, rows: list[Row]) -> None:
+        """Fill the table with `x[i] . y[j]`, for a group of targets at a time."""
+        group = max(size for size in (2, 3, 6) if size * len(rows) <= LANES)
         last = self.sub(self.target_count, INT64(1))
         with self.loop(self.target_count, group) as first:
             places = [self.add(first, INT64(j)) for j in range(group)]
@@ -102,116 +123,104 @@ class Step(Builder):
             targets = [self.target_row(j) for j in places]
             scores = self.dots([(x, y) for x in rows for y in targets])
             for i in range(len(rows)):
-                own = self.pick(scores, scores, [i * group + j % group for j in range(LANES)])
-                self.write(own, self.table, i * STRIDE, first)
+                own = self.pick([i * group + j % group for j in range(LANES)], scores)
+                self.write(own, self.table, i * _TABLE_ROW, first)
 
-    def find_gradients(self, rows: list[ir.Value]) -> None:
-        """Fill `table` with g[i, j], as if each row met the targets after the rows before it."""
-        self.score(rows)
-        pairs = list(combinations(range(len(rows)), 2))
-        overlaps = self.dots([(rows[k], rows[i]) for k, i in pairs]) if pairs else None
-        with self.loop(self.target_count, LANES) as first:
-            labels = self.labels(first)
-            gradients: list[ir.Value] = []
-            for i in range(len(rows)):
-                scores = self.read(self.table, i * STRIDE, first)
-                for k, earlier in enumerate(gradients):
-                    overlap = self.pick(overlaps, overlaps, [pairs.index((k, i))] * LANES)
-                    scores = self.multiply_add(earlier, overlap, scores)
-                shifted = self.multiply_add(scores, constant(SLOPE), constant(SHIFT))
-                errors = self.fsub(labels, self.sigmoid(shifted))
-                gradients.append(self.zero_beyond(self.fmul(errors, self.rate), scores, SATURATION))
-                self.write(gradients[i], self.table, i * STRIDE, first)
+    def dots(self, pairs: list[tuple[Row, Row]]) -> ir.Value:
+        """A vector of the dot products of up to 16 pairs of rows."""
+        sums = self.zeros(len(pairs))
+        for part in _parts(len(pairs), self.tile):
+            with self.loop(INT64(self.width), LANES) as column:
+                for k in part:
+                    self.accumulate(sums[k], *(self.read(row, column) for row in pairs[k]))
+        return self.totals([self.load(total) for total in sums])
 
-    def update_targets(
-        self, rows: list[ir.Value], column: ir.Value, offsets: range
-    ) -> list[list[ir.Value]]:
-        """Move some columns of every target; give the change that is due to each of the rows."""
-        xs = [[self.read(row, column, offset) for offset in offsets] for row in rows]
-        changes = [self.zeros(len(offsets)) for _ in rows]
-        with self.loop(self.target_count) as j:
-            target, coming = self.target_row(j), self.target_row(self.add(j, INT64(LOOKAHEAD)))
-            gs = [
-                self.splat(self.load(self.at(self.table, i * STRIDE, j))) for i in range(len(rows))
-            ]
-            for k, offset in enumerate(offsets):
-                self.prefetch(coming, column, offset)
-                y = self.read(target, column, offset)
-                for g, x, change in zip(gs, xs, changes, strict=True):
-                    self.accumulate(change[k], g, y)
-                    y = self.multiply_add(g, x[k], y)
-                self.write(y, target, column, offset)
+    def move_targets(self, rows: list[Row], columns: list[ir.Value]) -> list[list[ir.Value]]:
+        """Update some columns of every target, and give the change that is due to each row.
+
+        The same columns of rows that later examples need are prefetched on the way.
+        """
+        for column in columns:
+            self.prefetch(self.coming_input, column)
+        changes = [self.zeros(len(columns)) for _ in rows]
+        for part in _parts(len(rows), self.tile // 2):
+            xs = {i: [self.read(rows[i], column) for column in columns] for i in part}
+            with self.loop(self.target_count) as j:
+                target, coming = self.target_row(j), self.target_row(self.add(j, INT64(LOOKAHEAD)))
+                g = {i: self.splat(self.load(self.at(self.table, i * _TABLE_ROW, j))) for i in part}
+                for k, column in enumerate(columns):
+                    if 0 in part:
+                        self.prefetch(coming, column)
+                    y = self.read(target, column)
+                    for i in part:
+                        self.accumulate(changes[i][k], g[i], y)
+                        y = self.multiply_add(g[i], xs[i][k], y)
+                    self.write(y, target, column)
         return [[self.load(total) for total in change] for change in changes]
 
-    def add_to(
-        self, row: ir.Value, column: ir.Value, offsets: range, change: list[ir.Value]
-    ) -> None:
-        """Add to some columns of a row, which may occur twice in one example."""
-        for offset, vector in zip(offsets, change, strict=True):
-            self.write(self.fadd(self.read(row, column, offset), vector), row, column, offset)
+    def move_input(self, row: Row, columns: list[ir.Value], change: list[ir.Value]) -> None:
+        """Add to some columns of a row. It is read anew, as a word can occur twice in a window."""
+        for column, vector in zip(columns, change, strict=True):
+            self.write(self.fadd(self.read(row, column), vector), row, column)
 
-    def input_row(self, i: ir.Value | int) -> ir.Value:
-        word = self.zext(self.load(self.at(self.inputs, i)), INT64)
-        return self.at(self.words, self.mul(word, INT64(self.width)))
+    def strips(self, vectors: int) -> Iterator[list[ir.Value]]:
+        """Cover a row in strips of at most so many vectors, each given by its first column."""
+        strip = vectors * LANES
+        rest = self.width - self.width % strip
+        if rest > 0:
+            with self.loop(INT64(rest), strip) as start:
+                yield [self.add(start, INT64(offset)) for offset in range(0, strip, LANES)]
+        if rest < self.width:
+            yield [INT64(column) for column in range(rest, self.width, LANES)]
 
-    def target_row(self, j: ir.Value) -> ir.Value:
-        row = self.lshr(self.zext(self.load(self.at(self.targets, j)), INT64), INT64(1))
-        return self.at(self.outputs, self.mul(row, INT64(self.width)))
+    def row(self, matrix: ir.Value, number: ir.Value) -> Row:
+        return self.at(matrix, self.mul(self.zext(number, INT64), INT64(self.width)))
+
+    def input_row(self, i: ir.Value | int) -> Row:
+        return self.row(self.vectors, self.load(self.at(self.inputs, i)))
+
+    def target_row(self, j: ir.Value) -> Row:
+        target = self.load(self.at(self.targets, j))
+        return self.row(self.outputs, self.lshr(target, target.type(1)))
 
     def labels(self, first: ir.Value) -> ir.Value:
-        """The labels of the targets from `first` on."""
-        integers = ir.VectorType(INT32, LANES)
-        targets = self.bitcast(self.read(self.targets, first), integers)
-        return self.sitofp(self.and_(targets, integers([1] * LANES)), VECTOR)
+        targets = self.bitcast(self.read(self.targets, first), INTEGERS)
+        return self.sitofp(self.and_(targets, INTEGERS([1] * LANES)), VECTOR)
 
-    def zeros(self, count: int) -> list[ir.Value]:
-        """Vector variables that start at zero."""
-        return [cgutils.alloca_once_value(self, constant(0)) for _ in range(count)]
+    def scratch(self, floats: int) -> ir.Value:
+        """Room on the stack. It starts at zero, so that unused lanes hold no slow subnormals."""
+        with self.goto_entry_block():
+            room = self.alloca(FLOAT, floats)
+            room.align = 64
+            cgutils.memset(self, room, INT64(4 * floats), 0)
+        return room
 
-    def accumulate(self, variable: ir.Value, a: ir.Value, b: ir.Value) -> None:
-        self.store(self.multiply_add(a, b, self.load(variable)), variable)
 
-    @contextmanager
-    def loop(self, stop: ir.Value, step: int = 1) -> Iterator[ir.Value]:
-        """`for index in range(0, stop, step)`, for a positive `stop`."""
-        entry, body = self.block, self.append_basic_block()
-        self.branch(body)
-        self.position_at_end(body)
-        index = self.phi(INT64)
-        index.add_incoming(INT64(0), entry)
-        yield index
-        following, done = self.add(index, INT64(step)), self.append_basic_block()
-        index.add_incoming(following, self.block)
-        again = self.cbranch(self.icmp_signed("<", following, stop), body, done)
-        # The tiles are sized to the registers; unrolling further only slows compilation.
-        hints = ir.MDValue(self.module, [], name=str(len(self.module.metadata)))
-        hints.operands = (hints, self.module.add_metadata(["llvm.loop.unroll.disable"]))
-        again.set_metadata("llvm.loop", hints)
-        self.position_at_end(done)
-
-    def columns(self, vectors: int) -> Iterator[tuple[ir.Value, range]]:
-        """Cover a row in strips of at most so many vectors: the first column, and the offsets."""
-        strip = vectors * LANES
-        whole, rest = divmod(self.width, strip)
-        if whole:
-            with self.loop(INT64(whole * strip), strip) as column:
-                yield column, range(0, strip, LANES)
-        if rest:
-            yield INT64(whole * strip), range(0, rest, LANES)
+def _parts(count: int, most: int) -> list[range]:
+    return [range(start, min(start + most, count)) for start in range(0, count, most)]
 
 
 @intrinsic(prefer_literal=True)
-def step(_typing: Any, cbow: Any, width: Any, arrays: Any, numbers: Any) -> Any:
-    """Train one example. `cbow` and `width` are constants; `Step` names the rest."""
-
+def _step(_typing: Any, cbow: Any, width: Any, arrays: Any, example: Any) -> Any:
     def emit(context: Any, builder: ir.IRBuilder, _signature: Any, values: Any) -> None:
-        pointers = [
-            context.make_array(kind)(context, builder, array).data
-            for kind, array in zip(arrays, cgutils.unpack_tuple(builder, values[2]), strict=True)
-        ]
-        scalars = cgutils.unpack_tuple(builder, values[3])
-        code = Step(builder.block, width.literal_value, pointers, scalars)
-        (code.cbow if cbow.literal_value else code.skipgram)()
-        builder.position_at_end(code.block)
+        with Step.taking_over(context, builder) as code:
+            pointers = list(map(code.data, arrays, cgutils.unpack_tuple(code, values[2])))
+            code.prepare(width.literal_value, pointers, cgutils.unpack_tuple(code, values[3]))
+            (code.cbow if cbow.literal_value else code.skipgram)()
 
-    return types.void(cbow, width, arrays, numbers), emit
+    return types.void(cbow, width, arrays, example), emit
+
+
+@cache
+def learner(cbow: bool, width: int) -> Callable[[np.ndarray, np.ndarray, Batch, int], None]:
+    """The kernel that trains on a batch's first examples, for one architecture and row width."""
+
+    @kernel
+    def learn(vectors: np.ndarray, outputs: np.ndarray, batch: Batch, count: int) -> None:
+        arrays = vectors, outputs, batch.inputs, batch.targets
+        for e in range(count):
+            i, j = batch.input_starts[e], batch.target_starts[e]
+            inputs, targets = batch.input_starts[e + 1] - i, batch.target_starts[e + 1] - j
+            _step(cbow, width, arrays, (i, inputs, j, targets, batch.rates[e], batch.coming[e]))
+
+    return learn

@@ -3,11 +3,13 @@
 Only operations that IEEE 754 rounds exactly are used: `pow` differs between processors.
 """
 
+import heapq
 import math
 
 import numpy as np
 
 from pressdrift.training.fast.compiling import kernel
+from pressdrift.training.fast.vectors import padded
 
 _ALWAYS = 2**32 - 1
 
@@ -46,44 +48,43 @@ def _fill_slots(shares: np.ndarray, aliases: np.ndarray) -> None:
             donor -= 1
 
 
+class _Node(float):
+    """A node of the tree. It compares by its count alone."""
+
+    __slots__ = ("number",)
+    number: int
+
+
 def huffman_paths(counts: np.ndarray) -> np.ndarray:
     """A row per word: the length of its path, then `2 * node + label` for each inner node on it.
 
-    Ties break as in gensim, so the tree is the same.
+    The heap breaks ties, as gensim's does, so the tree is the same. Another tie-break would make
+    neighbours in the vocabulary siblings, which shifts the similarities of rare words.
     """
     size = len(counts)
-    parents, depths = np.zeros(2 * size - 1, np.int32), np.zeros(2 * size - 1, np.int32)
-    weights = np.concatenate([counts, np.zeros(size - 1, np.int64)])
-    _merge(weights, np.argsort(counts, kind="stable"), parents, depths)
-    paths = np.zeros((size, depths.max() + 1), np.int32)
-    _trace(parents, depths, paths)
+    parents, heights = np.zeros(2 * size - 1, np.int32), [0] * size
+    heap = list(map(_Node, counts))
+    for number, node in enumerate(heap):
+        node.number = number
+    heapq.heapify(heap)
+    for inner in range(size - 1):
+        light, heavy = heapq.heappop(heap), heapq.heappop(heap)
+        parents[light.number], parents[heavy.number] = 2 * inner + 1, 2 * inner
+        heights.append(1 + max(heights[light.number], heights[heavy.number]))
+        node = _Node(light + heavy)
+        node.number = size + inner
+        heapq.heappush(heap, node)
+    paths = np.zeros((size, 1 + padded(heights[-1])), np.int32)
+    _trace(parents, paths)
     return paths
 
 
 @kernel
-def _merge(
-    weights: np.ndarray, leaves: np.ndarray, parents: np.ndarray, depths: np.ndarray
-) -> None:
-    """Join the two lightest nodes until one is left. Inner nodes follow the leaves, by weight."""
-    size = len(leaves)
-    leaf, inner = 0, size
-    for parent in range(size, len(weights)):
-        for label in (1, 0):
-            if leaf < size and (inner == parent or weights[leaves[leaf]] <= weights[inner]):
-                child, leaf = leaves[leaf], leaf + 1
-            else:
-                child, inner = inner, inner + 1
-            weights[parent] += weights[child]
-            parents[child] = 2 * (parent - size) + label
-    for node in range(len(weights) - 2, -1, -1):
-        depths[node] = depths[size + parents[node] // 2] + 1
-
-
-@kernel
-def _trace(parents: np.ndarray, depths: np.ndarray, paths: np.ndarray) -> None:
+def _trace(parents: np.ndarray, paths: np.ndarray) -> None:
+    """Walk from each word up to the root, which is the last node."""
     for word in range(len(paths)):
         node = word
-        paths[word, 0] = depths[word]
-        for level in range(depths[word], 0, -1):
-            paths[word, level] = parents[node]
+        while node < len(parents) - 1:
+            paths[word, 0] += 1
+            paths[word, paths[word, 0]] = parents[node]
             node = len(paths) + parents[node] // 2
