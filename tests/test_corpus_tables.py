@@ -89,6 +89,11 @@ def test_unknown_fields_are_shown(tmp_path):
     assert (documents, tally.fields, tally.read) == ([], ["when", "story"], 2)
 
 
+def test_a_later_line_that_looks_like_a_header_hides_no_rows(tmp_path):
+    file = write(tmp_path / "a.csv", 'date,text\n1955,"a\ndate,text,source\nb"\n1956,c\n')
+    assert [date for _, date, _ in rows(file)] == ["1955", "1956"]
+
+
 def test_year_month_and_day_in_columns_make_one_date(tmp_path):
     file = write(tmp_path / "a.csv", "date,Year,Month,Day,text\n,1955,4,3,a\n1956-01-02,1956,,,b\n")
     assert [date for _, date, _ in rows(file)] == ["1955-04-03", "1956-01-02"]

@@ -54,6 +54,7 @@ class _File:
         self._entry, self._tally = converter.entry, converter.tally
         self._is_archive = suffix_of(path.name) in ARCHIVES
         self._name = name_within(self._entry.path, path)
+        self._latest_issue: str | None = None
         self._issues = delpher.Issues(self._tally, not converter.filters_on("category"))
 
     def documents(self) -> Iterator[Document]:
@@ -64,7 +65,7 @@ class _File:
 
     def _members(self) -> Iterator[Member]:
         if self._is_archive:
-            for name, stream in members(self._path):
+            for name, stream in members(self._path, delpher.is_didl):
                 where = f"{self._path}/{name}"
                 if stream is None:
                     self._tally.pass_over("a link in an archive")
@@ -115,6 +116,7 @@ class _File:
         if wants_pages and (is_didl or is_article):
             self._tally.pass_over("not an ALTO page")
         elif is_didl:
+            self._latest_issue = name.rpartition("/")[0]
             yield from self._issues.add_didl(name, pages.parse_xml(member))
         elif is_article and self._is_in_issue(name):
             yield from self._issues.add_article(name, pages.parse_xml(member))
@@ -133,15 +135,16 @@ class _File:
             self._tally.pass_over("XML that is neither ALTO nor Delpher's")
 
     def _is_in_issue(self, name: str) -> bool:
-        if self._is_archive:
-            return name.rpartition("/")[0] in self._issue_folders
-        return delpher.is_didl(self._path.name)
+        folder = name.rpartition("/")[0]
+        if folder == self._latest_issue:
+            return True
+        return suffix_of(self._path.name) == "tar" and folder in self._issues_in_tar
 
     @cached_property
-    def _issue_folders(self) -> set[str]:
-        """The archive's folders with a DIDL. A page may precede its DIDL, so this reads ahead."""
-        names = (f"{self._name}/{name}" for name, _ in members(self._path) if delpher.is_didl(name))
-        return {name.rpartition("/")[0] for name in names}
+    def _issues_in_tar(self) -> set[str]:
+        """The folders with a DIDL. In a tar a page may precede its DIDL, so this reads ahead."""
+        names = (f"{self._name}/{name}" for name, _ in members(self._path, delpher.is_didl))
+        return {name.rpartition("/")[0] for name in names if delpher.is_didl(name)}
 
 
 def _articles_beside(didl: Path) -> list[Path]:

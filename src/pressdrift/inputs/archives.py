@@ -2,7 +2,7 @@
 
 import tarfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import IO
 
@@ -14,15 +14,26 @@ from pressdrift.inputs.streams import check_expansion, open_file, reading
 ARCHIVES = ("zip", "tar")
 
 
-def members(path: Path) -> Iterator[tuple[str, IO[bytes] | None]]:
-    """Each file's name and bytes, which are valid until the next. A link has no bytes."""
+def members(path: Path, leads: Callable[[str], bool]) -> Iterator[tuple[str, IO[bytes] | None]]:
+    """Each file's name and bytes, which are valid until the next. A link has no bytes.
+
+    A tar comes in its own order. A zip comes a folder at a time, `leads` picking what goes first.
+    """
     with reading(str(path)):
-        yield from _zip_members(path) if suffix_of(path.name) == "zip" else _tar_members(path)
+        yield from (
+            _zip_members(path, leads) if suffix_of(path.name) == "zip" else _tar_members(path)
+        )
 
 
-def _zip_members(path: Path) -> Iterator[tuple[str, IO[bytes] | None]]:
+def _zip_members(
+    path: Path, leads: Callable[[str], bool]
+) -> Iterator[tuple[str, IO[bytes] | None]]:
+    def order(member: zipfile.ZipInfo) -> str:
+        folder, _, file = member.filename.replace("\\", "/").rpartition("/")
+        return f"{folder}\0{not leads(file):d}{file}"
+
     with zipfile.ZipFile(path) as archive:
-        for member in sorted(archive.infolist(), key=lambda member: member.filename):
+        for member in sorted(archive.infolist(), key=order):
             name = member.filename.replace("\\", "/")
             if name.endswith("/") or is_hidden(name):
                 continue

@@ -98,10 +98,10 @@ def _is_preamble(line: str) -> bool:
 def _find_header(rows: list[list[str]], score: HeaderScore | None) -> tuple[tuple[int, ...], int]:
     """How convincing the header is, and its index.
 
-    It is the first row that names the most wanted columns. Where none names any, it is the first
+    It is the first row that names two wanted columns, or else one. Failing that, it is the first
     that is as wide as most rows are, since a title is narrower.
     """
-    scores = [score([cell.strip() for cell in row]) if score else 0 for row in rows]
+    scores = [min(score([cell.strip() for cell in row]), 2) if score else 0 for row in rows]
     widths = [sum(1 for cell in row if cell.strip()) for row in rows]
     index = scores.index(max(scores))
     # Far down a list of words, `term` is one more word and not a header under a long title.
