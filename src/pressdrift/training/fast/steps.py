@@ -14,13 +14,12 @@ unrolled and a Python list of vectors lives in registers, while `self.loop` is a
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 from pressdrift.training.fast.compiling import kernel, processor
 from pressdrift.training.fast.examples import LOOKAHEAD, MOST_INPUTS, MOST_TARGETS, Batch
@@ -32,6 +31,7 @@ from pressdrift.training.fast.vectors import (
     VECTOR,
     Builder,
     constant,
+    intrinsic,
 )
 
 SATURATION = 6.0
@@ -44,7 +44,7 @@ SLOPE = int(_ENTRIES_PER_UNIT) / _ENTRIES_PER_UNIT
 SHIFT = (SLOPE - 1) * SATURATION - 0.5 / _ENTRIES_PER_UNIT
 
 _TABLE_ROW = MOST_TARGETS + LANES
-Row = ir.Value
+Row: TypeAlias = ir.Value
 
 
 class Step(Builder):

@@ -9,9 +9,11 @@ from contextlib import contextmanager
 from typing import Any, Self
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic
+
+# Numba hides the first parameter of an intrinsic from callers, which its type hints do not say.
+intrinsic: Any = extending.intrinsic
 
 LANES = 16
 FLOAT, INT32, INT64 = ir.FloatType(), ir.IntType(32), ir.IntType(64)
