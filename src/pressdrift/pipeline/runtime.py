@@ -3,6 +3,7 @@
 import errno
 import logging
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +12,10 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from pressdrift.errors import UserError
+from pressdrift.pipeline import lock
 from pressdrift.progress import console
+
+_FULL_DISK = re.compile(r"No space left on device|quota exceeded|\d+ requested and \d+ written")
 
 
 def _writable(folder: Path) -> bool:
@@ -22,15 +26,16 @@ def _writable(folder: Path) -> bool:
     return os.access(folder, os.W_OK)
 
 
-def use_caches() -> None:
-    """Keep compiled code in the user's cache, or in the study's folder when that is read-only.
+def cache_home() -> Path:
+    """The user's cache folder, or one in the study's folder when that is read-only."""
+    home = user_cache_path()
+    return home if _writable(home) else Path(".snakemake/cache").absolute()
 
-    Call it before importing Numba, PyTensor, ArviZ or Matplotlib.
-    """
-    cache = Path(os.environ.get("PRESSDRIFT_CACHE") or user_cache_path("pressdrift")).absolute()
-    if not _writable(cache):
-        cache = Path(".snakemake/pressdrift").absolute()
-        os.environ["XDG_CACHE_HOME"] = str(cache)
+
+def use_caches() -> None:
+    """Say where compiled code goes. Call it before importing Numba, PyTensor or Matplotlib."""
+    os.environ["XDG_CACHE_HOME"] = str(home := cache_home())
+    cache = Path(os.environ.get("PRESSDRIFT_CACHE") or home / "pressdrift").absolute()
     os.environ.setdefault("NUMBA_CACHE_DIR", str(cache / "numba"))
     os.environ.setdefault("MPLCONFIGDIR", str(cache / "matplotlib"))
     # Models are compiled with Numba, so PyTensor needs no C compiler, nor its lock on C modules.
@@ -38,13 +43,24 @@ def use_caches() -> None:
     os.environ["PYTENSOR_FLAGS"] = ",".join(filter(None, [flags, os.environ.get("PYTENSOR_FLAGS")]))
 
 
+def _is_full_disk(error: BaseException | None) -> bool:
+    """NumPy and HDF5 give no error number, and some libraries wrap the error in their own."""
+    if error is None:
+        return False
+    return (
+        getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        or bool(_FULL_DISK.search(str(error)))
+        or _is_full_disk(error.__cause__ or error.__context__)
+    )
+
+
 @contextmanager
 def user_errors() -> Iterator[None]:
     """End the process with one line, and no traceback, on a mistake that the user can put right."""
     try:
         yield
-    except (UserError, OSError) as error:
-        if isinstance(error, OSError) and error.errno not in (errno.ENOSPC, errno.EDQUOT):
+    except Exception as error:
+        if not isinstance(error, UserError) and not _is_full_disk(error):
             raise
         full = "the disk is full; free some space and run again: finished models are kept"
         line = f"pressdrift: error: {error if isinstance(error, UserError) else full}"
@@ -58,6 +74,7 @@ def user_errors() -> Iterator[None]:
 @contextmanager
 def job(log: str) -> Iterator[None]:
     """Log to the file, show progress on the console, and report errors."""
+    lock.join()
     use_caches()
     # Results must not depend on the number of threads, so linear algebra gets one.
     os.environ.update(
@@ -66,6 +83,7 @@ def job(log: str) -> Iterator[None]:
     logging.basicConfig(
         filename=log, filemode="w", encoding="utf-8", format="%(asctime)s %(message)s"
     )
+    logging.raiseExceptions = False  # A log on a full disk is not worth a traceback per line.
     logging.captureWarnings(True)
     logging.getLogger("pressdrift").setLevel(logging.INFO)
     console.addHandler(logging.StreamHandler())

@@ -1,0 +1,3 @@
+from pressdrift.cli import main
+
+main()
