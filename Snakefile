@@ -3,6 +3,7 @@
 from snakemake.utils import min_version
 
 from pressdrift.config.load import load_config
+from pressdrift.pipeline import lock
 from pressdrift.pipeline.notices import Invocation
 from pressdrift.pipeline.run import Run
 from pressdrift.pipeline.runtime import user_errors
@@ -60,7 +61,9 @@ rule report:
 
 
 onstart:
-    pipeline.set_aside_outdated()
+    with user_errors():
+        lock.claim(layout.root)
+        pipeline.set_aside_outdated()
 
 
 onsuccess:

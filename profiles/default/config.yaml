@@ -2,3 +2,5 @@
 rerun-triggers: [mtime, input]
 rerun-incomplete: true
 scheduler: greedy
+# The workflow takes a lock of its own, which a killed run does not leave behind.
+nolock: true

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import xxhash
-from pydantic_core import to_jsonable_python
+from pydantic_core import to_json, to_jsonable_python
 
 from pressdrift.errors import UserError
 
@@ -29,8 +29,15 @@ def safe_name(name: str) -> str:
     return escaped if len(escaped.encode()) <= 200 else f"{escaped[:40]}-{fingerprint(name)}"
 
 
+def _partial_prefix(path: Path) -> str:
+    return f"{PARTIAL}{fingerprint(path.name)}-"
+
+
 def remove(path: Path) -> None:
+    """A folder first loses its name, so that a half-removed one never passes for whole."""
     if path.is_dir():
+        if not path.name.startswith(PARTIAL):
+            path = path.rename(path.with_name(_partial_prefix(path) + uuid.uuid4().hex[:8]))
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)
@@ -40,7 +47,7 @@ def remove(path: Path) -> None:
 def whole(path: Path, *, folder: bool = False) -> Iterator[Path]:
     """A temporary path that takes the place of `path` once the block has succeeded."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    prefix = f"{PARTIAL}{fingerprint(path.name)}-"
+    prefix = _partial_prefix(path)
     for leftover in path.parent.glob(f"{prefix}*"):
         remove(leftover)
     partial = path.with_name(prefix + uuid.uuid4().hex[:8])
@@ -57,8 +64,7 @@ def whole(path: Path, *, folder: bool = False) -> Iterator[Path]:
 
 def write_json(path: Path, value: Any) -> None:
     with whole(path) as partial:
-        text = json.dumps(to_jsonable_python(value), ensure_ascii=False, indent=1)
-        partial.write_text(text + "\n", encoding="utf-8")
+        partial.write_bytes(to_json(value, indent=1, inf_nan_mode="null") + b"\n")
 
 
 def read_json(path: Path) -> Any:
