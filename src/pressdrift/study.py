@@ -1,0 +1,155 @@
+"""A finished study, for notebooks and for the report."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from gensim.models import KeyedVectors
+
+from pressdrift.config.base import suggest
+from pressdrift.config.study import Config
+from pressdrift.errors import UserError
+from pressdrift.files import read_versioned
+from pressdrift.layout import Layout
+from pressdrift.lexicons import expand
+from pressdrift.scores import association
+from pressdrift.scores.evidence import PassageFinder, Query, neighbours
+from pressdrift.scores.vectors import word_counts
+from pressdrift.scores.wordlists import WordLists
+from pressdrift.tables import from_rows, read_table, stack
+from pressdrift.tokens.rules import normaliser
+from pressdrift.tokens.store import TokenStore
+from pressdrift.training.catalogue import COARSE
+from pressdrift.training.variants import within
+
+MANIFEST_FORMAT = 1
+_PERIOD = ["source", "start", "end"]
+
+
+def _choose(kind: str, name: str, known: Iterable[str]) -> None:
+    if name not in (names := list(known)):
+        raise UserError(f"there is no {kind} '{name}'; {suggest(name, names)}")
+
+
+class Study:
+    """The results in `results/<name>/`. Words may be typed in any letter case."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.layout = Layout(Path(folder))
+        if not self.layout.manifest.exists():
+            raise UserError(
+                f"{folder}: there is no finished study; name results/<name> after a run"
+            )
+        self.manifest: dict[str, Any] = read_versioned(self.layout.manifest, MANIFEST_FORMAT)
+        self.config = Config.model_validate(self.manifest["config"])
+        self.lists = WordLists.from_json(self.manifest["lexicons"])
+        self._spell = normaliser(self.config)
+
+    @property
+    def tables(self) -> list[str]:
+        return sorted(path.stem for path in self.layout.table("*").parent.glob("*.csv"))
+
+    def table(self, name: str) -> pd.DataFrame:
+        _choose("table", name, self.tables)
+        return read_table(self.layout.table(name))
+
+    @cached_property
+    def store(self) -> TokenStore:
+        if not self.config.corpus:
+            raise UserError("this study was made from vectors, so it has no text")
+        return TokenStore(self.layout.store)
+
+    def periods(self, resolution: str = COARSE, source: str | None = None) -> pd.DataFrame:
+        """The rows of `corpus.csv` that have a model."""
+        corpus = self.table("corpus")
+        rows = corpus[corpus["resolution"].isin([resolution, "both"]) & corpus["note"].isna()]
+        if source is None:
+            return rows
+        _choose(f"{resolution} source", source, rows["source"].unique())
+        return rows[rows["source"] == source]
+
+    def models(
+        self, resolution: str = COARSE, source: str | None = None
+    ) -> Iterator[tuple[dict[str, Any], KeyedVectors]]:
+        """Each model, with its source, start and end."""
+        for period in self.periods(resolution, source)[_PERIOD].to_dict("records"):
+            yield {str(k): v for k, v in period.items()}, self._open(*period.values())
+
+    def model(self, source: str, year: int, resolution: str = COARSE) -> KeyedVectors:
+        """The source's model for the period that holds the year."""
+        for _, start, end in self.periods(resolution, source)[_PERIOD].itertuples(index=False):
+            if start <= year <= end:
+                return self._open(source, start, end)
+        raise UserError(f"{source} has no {resolution} model for {year}; see study.periods()")
+
+    def _open(self, *period: Any) -> KeyedVectors:
+        return KeyedVectors.load(str(self.layout.model(*period)), mmap="r")
+
+    def _words(self, words: str | Iterable[str], model: KeyedVectors) -> list[str]:
+        spelled = [self._spell(word) for word in ([words] if isinstance(words, str) else words)]
+        wild = any(word.endswith("*") for word in spelled)
+        return expand(spelled, sorted(model.index_to_key)) if wild else spelled
+
+    def _labels(self, group: str) -> list[str]:
+        _choose("group", group, self.lists.groups)
+        return self.lists.groups[group]
+
+    def bias(
+        self, words: str | Iterable[str], comparison: str, resolution: str = COARSE
+    ) -> pd.DataFrame:
+        """Wevers's bias of new words in each model that has them; positive leans to the first."""
+        _choose("comparison", comparison, self.lists.comparisons)
+        first, second = self.lists.compared(comparison).values()
+        distance, words = (
+            self.config.scoring.distance,
+            [words] if isinstance(words, str) else [*words],
+        )
+        parts = []
+        for period, model in self.models(resolution):
+            scores = association.bias(model, self._words(words, model), first, second, distance)
+            parts.append(
+                scores.reset_index().assign(**period, count=word_counts(model, scores.index))
+            )
+        return stack(parts, [*_PERIOD, "word", "count", "bias"])
+
+    def mac(self, words: str | Iterable[str], group: str, resolution: str = COARSE) -> pd.DataFrame:
+        """The mean cosine of new words to a group's labels, in each model that has them."""
+        labels, words = self._labels(group), [words] if isinstance(words, str) else [*words]
+        parts = (
+            association.mac(model, self._words(words, model), labels).reset_index().assign(**period)
+            for period, model in self.models(resolution)
+        )
+        return stack(parts, [*_PERIOD, "word", "mac"])
+
+    def neighbours(self, word: str, source: str | None = None, number: int = 10) -> pd.DataFrame:
+        """The word's nearest neighbours in each coarse model that has it."""
+        rows = (
+            period | {"neighbours": nearest}
+            for period, model in self.models(source=source)
+            for nearest in neighbours(model, [self._spell(word)], number).values()
+        )
+        return from_rows(rows, [*_PERIOD, "neighbours"])
+
+    def passages(
+        self, word: str, group: str | None = None, source: str | None = None, number: int = 3
+    ) -> pd.DataFrame:
+        """Short passages per source and coarse period; with a group, only near its labels."""
+        query = Query(self._spell(word), tuple(self._labels(group)) if group else ())
+        finder, space, rows = PassageFinder(self.store, [query]), self.word_space, []
+        for name, periods in self.periods(source=source).groupby("source"):
+            documents = self.store.documents(str(name))
+            for period in zip(periods["start"], periods["end"], strict=True):
+                rows += [
+                    {"source": name, "date": p.date, "file": p.file, "passage": space.join(p.words)}
+                    for p in finder.find(within(documents, period), [query], number)
+                ]
+        return from_rows(rows, ["source", "date", "file", "passage"])
+
+    @property
+    def word_space(self) -> str:
+        """What stands between two words in running text."""
+        return "" if self.config.language == "zh" else " "

@@ -28,8 +28,9 @@ def _means(sums: pd.DataFrame, bias: pd.DataFrame) -> pd.DataFrame:
     means = means[means["n"] > 0].reset_index(drop=True)
     means["bias"] = means["total"] / means["n"]
     means["bias_z"] = standardise(means["bias"], means, bias)
+    means["no_bias_z"] = standardise(0 * means["bias"], means, bias)
     keys = _MEANS[1:]
-    table = with_intervals(means[[*_MEANS, "n", "bias", "bias_z"]], keys, "bias_z")
+    table = with_intervals(means[[*_MEANS, "n", "bias", "bias_z", "no_bias_z"]], keys, "bias_z")
     table = table.merge(noise_band(means, keys, "bias_z"), on=keys, how="left")
     return ordered(table.sort_values("start", kind="stable"), *LIST, "source")
 

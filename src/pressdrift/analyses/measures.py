@@ -25,9 +25,9 @@ def analyse_measures(context: Context) -> Tables:
 
     def row(model: KeyedVectors, name: str) -> dict:
         measure = context.config.measures[name]
-        groups = lists.compared(measure.comparison).values()
+        first, second = lists.compared(measure.comparison).values()
         targets = (lists.targets[measure.target], lists.targets.get(measure.contrast or "", []))
-        result = MEASURES[measure.method](model, *groups, *targets, context.seed(name))
+        result = MEASURES[measure.method](model, first, second, *targets, context.seed(name))
         note = "a word list has too few words in the model" if isnan(result.value) else None
         return {"measure": name, **measure.model_dump(), **result._asdict(), "note": note}
 

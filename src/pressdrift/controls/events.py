@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 import numpy as np
+import pandas as pd
 
 from pressdrift.config.analysis import Event
 from pressdrift.controls.inference import Finding
@@ -23,10 +24,10 @@ def _label_cosines(
     cube = np.full((len(labels), len(attributes), len(entries)), np.nan)
     for period, entry in enumerate(entries):
         cosines = Cosines(catalogue.load(entry), attributes, labels)
-        rows = cosines.words.get_indexer(attributes)
+        rows = cosines.words.get_indexer(pd.Index(attributes))
         found = np.flatnonzero(rows >= 0)
-        cells = np.ix_([labels[label] for label in cosines.labels], found, [period])
-        cube[cells] = cosines.matrix[rows[found]].T[:, :, None]
+        own = np.array([labels[label] for label in cosines.labels], int)
+        cube[own[:, None], found, period] = cosines.matrix[rows[found]].T
     return cube
 
 

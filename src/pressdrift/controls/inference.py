@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from pressdrift.config.study import ALL_SOURCES
 from pressdrift.tables import from_rows, join_notes
 
 ALPHA = 0.05
@@ -86,8 +87,17 @@ def verdicts(findings: Sequence[Finding]) -> pd.DataFrame:
         pairs = zip(findings, observed, strict=True)
         estimate, p = np.array([f.without_label.get(label, own) for f, own in pairs]).T
         still = pd.Series(p).groupby(table["analysis"]).transform(benjamini_hochberg) < ALPHA
-        for position in np.flatnonzero((still != holds) | holds & (estimate * observed[:, 0] < 0)):
+        flipped = (still != holds) | holds & (estimate * observed[:, 0] < 0)
+        for position in np.flatnonzero(flipped).tolist():
             if label in findings[position].without_label:
                 fragile[position].append(label)
     table["fragile_labels"] = [", ".join(labels) for labels in fragile]
     return table
+
+
+def distinct(findings: pd.DataFrame) -> pd.DataFrame:
+    """The findings without those over all sources, where they repeat the only source's."""
+    of_bias = findings["analysis"].isin(["trend", "level"])
+    if findings.loc[of_bias, "source"].nunique() != 2:
+        return findings
+    return findings[~(of_bias & (findings["source"] == ALL_SOURCES))]

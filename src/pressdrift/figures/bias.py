@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,7 @@ MOVERS = 10
 def _distances(bias: pd.DataFrame, pair: Sequence[str], title: str, labelled: int) -> Figure:
     columns = {"count": "sum", "distance_first": "mean", "distance_second": "mean"}
     words = bias.groupby("word").agg(columns).sort_values("count", ascending=False, kind="stable")
-    words = words.head(labelled or None)
+    words = words.head(labelled or len(words))
     x, y = words["distance_first"].to_numpy(), words["distance_second"].to_numpy()
     figure, (axis,) = style.panels(1, title, height=5.1)
     margin = max(0.1 * np.ptp(np.r_[x, y]), 0.01)
@@ -37,7 +38,12 @@ def _distances(bias: pd.DataFrame, pair: Sequence[str], title: str, labelled: in
     style.legend_below(figure)
     if labelled:
         figure.draw_without_rendering()
-        look = {"textsize": 7, "linecolor": style.GUIDE, "linewidth": 0.3, "margin": 0.003}
+        look: dict[str, Any] = {
+            "textsize": 7,
+            "linecolor": style.GUIDE,
+            "linewidth": 0.3,
+            "margin": 0.003,
+        }
         textalloc.allocate(
             axis, x, y, list(words.index), x_scatter=x, y_scatter=y, min_distance=0.008, **look
         )

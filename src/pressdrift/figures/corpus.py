@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -20,7 +21,9 @@ def _sizes(corpus: pd.DataFrame, sources: Sequence[str], title: str) -> Figure:
         for position, source in enumerate(sources):
             rows = where(corpus, source=source)
             values = rows[column].where(rows[column] > 0)
-            look = style.line_style(position) | {"markersize": 4 if len(rows) < 30 else 2}
+            look: dict[str, Any] = style.line_style(position) | {
+                "markersize": 4 if len(rows) < 30 else 2
+            }
             axis.plot(style.middle(rows), values, label=style.source_label(source), **look)
         axis.set(ylabel=label, ylim=(0, None))
         axis.yaxis.set_major_formatter(EngFormatter(sep=""))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,13 +26,19 @@ def _matrices(pairs: pd.DataFrame, reliability: pd.DataFrame, title: str, config
     )
     style.use_style()
     figure = Figure((style.WIDTH, 4.6) if len(reliability) else (5.0, 4.3), layout="constrained")
-    rows = [[*shown], ["reliability", "."]] if len(reliability) else [["r"]]
+    rows: Any = [[*shown], ["reliability", "."]] if len(reliability) else [["r"]]
     axes = figure.subplot_mosaic(rows, height_ratios=[4, 1][: len(rows)])
     for column, name in shown.items():
         grid = pairs.pivot(index="start_a", columns="start_b", values=column).reindex(
             index=starts, columns=starts
         )
-        look = {"vmin": 0, "vmax": 1, "origin": "lower", "aspect": "auto", "interpolation": "none"}
+        look: dict[str, Any] = {
+            "vmin": 0,
+            "vmax": 1,
+            "origin": "lower",
+            "aspect": "auto",
+            "interpolation": "none",
+        }
         image = axes[column].imshow(grid, _COLOURS, extent=(*span, *span), **look)
         axes[column].set(title=name, xlabel="Year", ylabel="Year")
         for event in (e for e in config.events.values() if span[0] < e.year - 0.5 < span[1]):

@@ -1,4 +1,4 @@
-"""The forest plot of all findings."""
+"""The forest plot of all findings, and each target's level against matched lists."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -8,8 +8,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from pressdrift.controls.inference import HOLDS, distinct
 from pressdrift.figures import style
-from pressdrift.figures.source import Results
+from pressdrift.figures.source import Results, where
 from pressdrift.figures.style import Drawing
 
 ROWS_PER_PANEL, PANELS = 60, 24
@@ -41,7 +42,7 @@ def _panel(axis: Axes, rows: pd.DataFrame, comparisons: Mapping[str, Sequence[st
     analysis, comparison = rows["analysis"].iloc[0], rows["comparison"].iloc[0]
     parts = rows[["event", "target", "group"]].assign(source=rows["source"].map(style.source_label))
     names = parts.apply(lambda row: ", ".join(row.dropna()), axis=1)
-    holds = rows["verdict"] == "holds"
+    holds = rows["verdict"] == HOLDS
     intervals(
         axis, names, rows[["estimate", "low", "high"]], holds, ("holds (q < 0.05)", "within noise")
     )
@@ -72,10 +73,23 @@ def _forest(blocks: Sequence[pd.DataFrame], comparisons: Mapping[str, Sequence[s
     return figure
 
 
+def _levels(rows: pd.DataFrame, pair: Sequence[str], title: str) -> Figure:
+    figure, (axis,) = style.panels(1, title)
+    figure.set_figheight(1.7 + 0.2 * len(rows))
+    margin, position = (rows["high"] - rows["low"]) / 2, range(len(rows))
+    axis.barh(position, 2 * margin, 0.7, -margin, color=style.NOISE, label="95% of matched lists")
+    axis.plot(rows["estimate"], position, "o", color="black", label="The target")
+    axis.set_yticks(position, rows["source"].map(style.source_label))
+    axis.use_sticky_edges = False
+    axis.invert_yaxis()
+    style.zero_line(axis, vertical=True)
+    axis.set(xlabel=f"Bias beyond that of matched words\n{style.leaning(pair)}", ylabel="Source")
+    style.legend_below(figure)
+    return figure
+
+
 def drawings(results: Results) -> Iterator[Drawing]:
-    findings = results.table("findings")
-    if findings["source"].dropna().loc[lambda s: s != "all"].nunique() == 1:
-        findings = findings[(findings["source"] != "all") | (findings["analysis"] == "event")]
+    findings = distinct(results.table("findings"))
     panel = findings["comparison"].where(findings["analysis"].isin(["trend", "level"]), "")
     blocks = [
         rows.iloc[first : first + ROWS_PER_PANEL]
@@ -90,3 +104,9 @@ def drawings(results: Results) -> Iterator[Drawing]:
         yield Drawing(
             (f"forest{suffix}",), caption, partial(_forest, page, results.config.comparisons)
         )
+    levels = where(findings, analysis="level").dropna(subset="estimate")
+    for (comparison, target), rows in levels.groupby(["comparison", "target"], sort=False):
+        title = f"{target}: bias against that of equally frequent words"
+        draw = partial(_levels, rows, results.config.comparisons[str(comparison)], title)
+        about = {"comparison": comparison, "target": target, "sources": list(rows["source"])}
+        yield Drawing(("levels", str(comparison), str(target)), f"{title}.", draw, about)

@@ -10,7 +10,7 @@ from pressdrift.figures import style
 from pressdrift.figures.source import Results, where
 from pressdrift.figures.style import Drawing
 
-_UNSIGNED = {"ect": "← groups differ  |  alike →", "rnsb": "← even  |  uneven →"}
+_UNSIGNED = {"ect": "← groups differ      alike →", "rnsb": "← even  |  uneven →"}
 
 
 def _curves(values: pd.DataFrame, sources: Sequence[str], title: str, label: str) -> Figure:
@@ -21,7 +21,7 @@ def _curves(values: pd.DataFrame, sources: Sequence[str], title: str, label: str
         axis.plot(style.middle(rows), rows["value"], label="Observed", **style.line_style(0))
         axis.set_title(source)
         style.time_axis(axis, values, narrow=len(sources) > 1)
-    figure.supylabel(label, ha="center")
+    figure.supylabel(label, ma="center")
     style.legend_below(figure)
     return figure
 

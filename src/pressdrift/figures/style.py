@@ -119,7 +119,7 @@ def noise_band(
 
 def leaning(pair: Sequence[str]) -> str:
     """The direction of bias in words, for an axis whose positive end is the first group."""
-    return f"← toward {pair[1]}  |  toward {pair[0]} →"
+    return f"← toward {pair[1]}      toward {pair[0]} →"
 
 
 def source_label(source: str) -> str:

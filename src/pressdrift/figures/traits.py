@@ -18,7 +18,7 @@ from pressdrift.figures.style import Drawing
 _VALENCE = ListedColormap(colormaps["PuOr_r"](np.linspace(0.25, 0.75, 128))).with_extremes(
     bad="white"
 )
-_SCALE_LABEL = "Valence  (← unpleasant  |  pleasant →)"
+_SCALE_LABEL = "Valence  (← unpleasant      pleasant →)"
 
 
 def _valence(
@@ -32,7 +32,7 @@ def _valence(
             style.noise_band(axis, rows, colour, f"{group}: {style.NOISE_LABEL}")
         axis.set_title(source)
         style.time_axis(axis, curves, narrow=len(sources) > 1)
-    figure.supylabel("Mean valence of the top traits\n← unpleasant  |  pleasant →", ha="center")
+    figure.supylabel("Mean valence of the top traits\n← unpleasant      pleasant →", ma="center")
     style.legend_below(figure, 2)
     return figure
 
@@ -65,26 +65,20 @@ def _overall(top: pd.DataFrame, pair: Sequence[str], title: str, scale: ScalarMa
     return figure
 
 
-def _by_period(top: pd.DataFrame, title: str, scale: ScalarMappable) -> Figure:
-    groups = list(top["group"].unique())
+def _by_period(top: pd.DataFrame, pair: Sequence[str], title: str, scale: ScalarMappable) -> Figure:
+    groups = [group for group in pair if group in set(top["group"])]
     height = 0.7 + 0.17 * top["rank"].max()
     figure, axes = style.panels(len(groups), title, columns=1, height=height, share=False)
     periods = top[["start", "end"]].drop_duplicates().sort_values("start")
+    starts = periods["start"].tolist()
     figure.set_figwidth(max(style.WIDTH, 1.6 + 1.0 * len(periods)))
     for axis, group in zip(axes, groups, strict=True):
         rows = where(top, group=group)
-        grid = rows.pivot(index="rank", columns="start", values="valence").reindex(
-            columns=periods["start"]
-        )
-        axis.imshow(
-            grid, cmap=scale.get_cmap(), norm=scale.norm, aspect="auto", interpolation="none"
-        )
-        for column, rank, trait in zip(
-            grid.columns.get_indexer(rows["start"]), rows["rank"], rows["trait"], strict=True
-        ):
-            axis.text(
-                column, rank - 1, trait, ha="center", va="center", fontsize=7, in_layout=False
-            )
+        grid = rows.pivot(index="rank", columns="start", values="valence").reindex(columns=starts)
+        axis.imshow(scale.to_rgba(grid.to_numpy()), aspect="auto", interpolation="none")
+        for start, rank, trait in rows[["start", "rank", "trait"]].to_numpy():
+            position = (starts.index(start), rank - 1)
+            axis.text(*position, trait, ha="center", va="center", fontsize=7, in_layout=False)
         axis.set_xticks(range(len(periods)), [style.period_label(*p) for p in periods.to_numpy()])
         axis.set_yticks(range(len(grid)), grid.index)
         axis.set(title=group, xlabel="Period", ylabel="Rank by DiffMAC")
@@ -115,5 +109,5 @@ def drawings(results: Results) -> Iterator[Drawing]:
                 draw = partial(_overall, overall, pair, title, scale)
                 yield Drawing((comparison, str(source), "overall"), f"{title}.", draw)
             title = f"The top traits of {both} in {source}, by period"
-            draw = partial(_by_period, where(rows, scope="period"), title, scale)
+            draw = partial(_by_period, where(rows, scope="period"), pair, title, scale)
             yield Drawing((comparison, str(source), "periods"), f"{title}.", draw)

@@ -31,7 +31,8 @@ class _Trend(NamedTuple):
     def panel(self, axis: Axes, source: str, narrow: bool = False) -> None:
         means, line = where(self.means, source=source), where(self.lines, source=source)
         style.noise_band(axis, means)
-        style.zero_line(axis)
+        neutral = means["no_bias_z"].iloc[0]
+        axis.axhline(neutral, color=style.GUIDE, linewidth=0.7, linestyle="--", label="No bias")
         if len(line):
             index = line["x"].min() + (means["start"] - means["start"].min()) / self.period_years
             years = np.interp(line["x"], index, style.middle(means))
@@ -59,8 +60,8 @@ class _Trend(NamedTuple):
         figure, axes = style.panels(len(sources), self.title)
         for axis, source in zip(axes, sources, strict=True):
             self.panel(axis, source, narrow=len(sources) > 1)
-        figure.supylabel(f"Bias (z)\n{style.leaning(self.pair)}", ha="center")
-        style.legend_below(figure)
+        figure.supylabel(f"Bias (z)\n{style.leaning(self.pair)}", ma="center")
+        style.legend_below(figure, 2)
         return figure
 
     def beside(self, name: str, series: Mapping[int, float]) -> Figure:

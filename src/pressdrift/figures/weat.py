@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -22,7 +23,7 @@ def _series(
     figure, axes = style.panels(len(groups), title, columns=2, height=1.8)
     for axis, group in zip(axes, groups, strict=True):
         rows = where(weat, group=group)
-        means = rows.groupby(["start", "end"], as_index=False)["weat"].mean()
+        means = rows.groupby(["start", "end"], as_index=False)[["weat"]].mean()
         style.zero_line(axis)
         axis.plot(
             style.middle(rows), rows["weat"], ".", color="#AAAAAA", markersize=2, label="A label"
@@ -36,11 +37,14 @@ def _series(
             label="Mean of the labels",
         )
         for position, (name, event) in enumerate(events.items()):
-            look = {"color": style.COLOURS[1 + position % 4], "linestyle": _DASHES[position % 4]}
+            look: dict[str, Any] = {
+                "color": style.COLOURS[1 + position % 4],
+                "linestyle": _DASHES[position % 4],
+            }
             axis.axvline(event.year - 0.5, linewidth=1, label=f"{name} ({event.year})", **look)
         axis.set_title(group)
         style.time_axis(axis, weat, narrow=len(groups) > 1)
-    figure.supylabel("WEAT score\n← unpleasant  |  pleasant →", ha="center")
+    figure.supylabel("WEAT score\n← unpleasant      pleasant →", ma="center")
     style.legend_below(figure)
     return figure
 
@@ -62,7 +66,7 @@ def drawings(results: Results) -> Iterator[Drawing]:
     events = results.config.events
     for source, weat in results.table("weat").dropna(subset="weat").groupby("source", sort=False):
         label = style.source_label(str(source))
-        title = f"How pleasant each group's company is in {label}"
+        title = f"The pleasantness of the words near each group in {label}"
         for suffix, groups in style.pages(list(weat["group"].unique())):
             draw = partial(_series, weat, groups, events, title)
             about = {"sources": [source], "groups": groups}

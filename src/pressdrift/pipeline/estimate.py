@@ -53,7 +53,9 @@ def describe_run(run: Run, cores: int) -> str | None:
     tokens = (
         sum(f.text_bytes for shard in run.shards.values() for f in shard.files) / _BYTES_PER_TOKEN
     )
-    sources = len({name for entry in config.corpus for name in entry.sources or [entry.source]})
+    sources = len(
+        {name for entry in config.corpus for name in entry.sources or [entry.source or ""]}
+    )
     models = []
 
     def add(sources: int, years: int, real: bool, copies: int, share: float = 1) -> None:

@@ -13,11 +13,11 @@ from pressdrift.config.study import Config
 from pressdrift.files import fingerprint, remove
 from pressdrift.inputs.vectors import VectorFile, list_vectors
 from pressdrift.layout import Layout
-from pressdrift.lexicons import lexicon_files, load_series
+from pressdrift.lexicons import load_series
 from pressdrift.pipeline.batches import Plan
 from pressdrift.pipeline.stages import CONTROLS, Stage, analysis_stages
 from pressdrift.pipeline.survey import Checksums, InputFile, Shard, describe, find_shards
-from pressdrift.scores.wordlists import WordLists
+from pressdrift.scores.wordlists import WordLists, lexicon_paths
 from pressdrift.tokens.rules import SplitRules, WordFilter
 from pressdrift.training.catalogue import REAL
 
@@ -71,15 +71,12 @@ class Run:
     def input_files(self) -> list[InputFile]:
         """Every file that the results depend on."""
         config = self.config
-        lexicons = [*config.groups.values(), *config.targets.values(), config.traits or []]
-        lexicons += [lexicon for _, lexicon in config.attributes or ()]
         others = [
             config.preprocess.stopwords,
             config.preprocess.dictionary,
             *config.series.values(),
         ]
-        paths = [path for lexicon in lexicons for path in lexicon_files(lexicon)]
-        paths += [Path(other) for other in others if isinstance(other, str)]
+        paths = [*lexicon_paths(config), *(Path(o) for o in others if isinstance(o, str))]
         return [
             *(file for shard in self.shards.values() for file in shard.files),
             *(self._describe(file.files) for file in self.vector_files.values()),
@@ -109,7 +106,11 @@ class Run:
             "models": Stage(("plan",), tables=("corpus",), code=()),
             **analysis_stages(config, self.lists, self.series),
         }
-        report = Stage(tuple(stages), lambda: (config, self.inputs()), code=("report", "study.py"))
+        report = Stage(
+            tuple(stages),
+            lambda: (config, self.inputs()),
+            code=("report", "study.py", "pipeline/finish.py"),
+        )
         return stages | {"report": report}
 
     def inputs(self) -> list[dict[str, object]]:

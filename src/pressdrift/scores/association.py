@@ -6,7 +6,7 @@ turn, say) cost one matrix product.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -57,7 +57,7 @@ class Cosines:
         """|w - c_second| - |w - c_first|: positive when w leans to the first group (Wevers)."""
         return self.distance(second, kind) - self.distance(first, kind)
 
-    def missing(self, groups: dict[str, Sequence[str]]) -> str | None:
+    def missing(self, groups: Mapping[str, Sequence[str]]) -> str | None:
         """A note that names the groups' labels that the model lacks."""
         known, notes = set(self.labels), []
         for name, labels in groups.items():

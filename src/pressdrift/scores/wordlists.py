@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain
+from math import nan
+from pathlib import Path
+from typing import Any
 
 from pressdrift.config.study import Config, require_known
 from pressdrift.errors import UserError
-from pressdrift.lexicons import expand, load_targets, load_traits, load_words
+from pressdrift.lexicons import expand, lexicon_files, load_targets, load_traits, load_words
 from pressdrift.tokens.rules import SplitRules, WordFilter, normaliser
 
 
@@ -41,6 +44,13 @@ class WordLists:
             {} if config.traits is None else load_traits(config.traits, spell),
             {name: load_words(lexicon, spell) for name, lexicon in config.attributes or ()},
         )
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> WordLists:
+        """JSON has neither tuples nor NaN."""
+        comparisons = {name: (a, b) for name, (a, b) in stored["comparisons"].items()}
+        traits = {word: nan if v is None else v for word, v in stored["traits"].items()}
+        return cls(stored["groups"], comparisons, stored["targets"], traits, stored["attributes"])
 
     @property
     def labels(self) -> list[str]:
@@ -82,6 +92,12 @@ class WordLists:
             dict(sorted(traits.items())),
             each(self.attributes),
         )
+
+
+def lexicon_paths(config: Config) -> list[Path]:
+    lexicons = [*config.groups.values(), *config.targets.values(), config.traits or []]
+    lexicons += [lexicon for _, lexicon in config.attributes or ()]
+    return list(dict.fromkeys(path for lexicon in lexicons for path in lexicon_files(lexicon)))
 
 
 def check_labels(config: Config, lists: WordLists) -> None:

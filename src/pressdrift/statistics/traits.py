@@ -14,8 +14,8 @@ MIN_SHARED_TRAITS = 3
 
 def agg_diff_mac(eligible: pd.DataFrame, min_periods: int) -> pd.DataFrame:
     """AggDiffMAC: a trait's mean DiffMAC over the periods in which it is eligible."""
-    scores = eligible.groupby([*SERIES, "trait"], as_index=False, sort=False)["diff_mac"]
-    scores = scores.agg(["mean", "size"]).rename(columns={"mean": "diff_mac"})
+    by_trait = eligible.groupby([*SERIES, "trait"], as_index=False, sort=False)
+    scores = by_trait.agg(diff_mac=("diff_mac", "mean"), size=("diff_mac", "size"))
     return scores[scores["size"] >= min_periods]
 
 

@@ -39,6 +39,7 @@ class PlannedModel(NamedTuple):
     tokens: int | None = None
     vocabulary: int | None = None
     note: str | None = None
+    seed: int | None = None
 
     @property
     def place(self) -> dict[str, Any]:

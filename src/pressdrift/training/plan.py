@@ -70,13 +70,13 @@ def _plan_source(
     config: Config, store: TokenStore, resolution: str, source: str, periods: list[Period]
 ) -> Iterator[PlannedModel]:
     documents = source_documents(store, source)
-    vocabularies = {}
+    vocabularies: dict[Period, int] = {}
 
     def planned(variant: str, period: Period, part: pd.DataFrame, note: str | None) -> PlannedModel:
         settings = settings_for(config.training, variant, part)
         key = None if note else model_key(settings, variant, part)
         size = (len(part), int(part["tokens"].sum()), vocabularies[period])
-        return PlannedModel(resolution, variant, source, *period, key, *size, note)
+        return PlannedModel(resolution, variant, source, *period, key, *size, note, settings.seed)
 
     modelled = []
     for period in periods:

@@ -1,0 +1,110 @@
+"""Assembling `report.html` and `passages.html`."""
+
+from collections import Counter
+from importlib.resources import files
+from typing import Any
+
+import jinja2
+import pandas as pd
+
+from pressdrift.controls.inference import HOLDS, NOT_TESTED, WITHIN_NOISE, distinct
+from pressdrift.files import whole
+from pressdrift.report import embed
+from pressdrift.report.evidence import gather
+from pressdrift.report.methods import methods
+from pressdrift.report.sentences import cautions, claim, support
+from pressdrift.study import Study
+
+MOST_WITH_EVIDENCE, FEWEST_FEATURED = 60, 4
+
+# The tables of the section for each kind of figure.
+_SECTIONS = {
+    "corpus": ("corpus", "text_quality", "audit_warnings"),
+    "trends": ("trends", "model_comparison", "directions", "source_slopes"),
+    "bias": ("word_shifts",),
+    "traits": ("top_traits", "valence"),
+    "correlations": ("reliability",),
+    "weat": ("events",),
+    "measures": ("measures",),
+}
+
+
+def _gauge(finding: dict[str, Any]) -> dict[str, float] | None:
+    """The noise band and the estimate, as percentages of a scale with zero in the middle."""
+    if pd.isna(finding["p"]):
+        return None
+    estimate = finding["estimate"]
+    margin = estimate - finding["low"] if estimate > 0 else finding["high"] - estimate
+    unit = 45 / max(abs(estimate), margin)
+    return {"band": margin * unit, "estimate": 50 + estimate * unit}
+
+
+def _findings(study: Study, gallery: embed.Gallery) -> dict[str, list[dict[str, Any]]]:
+    """The findings by verdict, strongest first. The leading ones have a figure and evidence."""
+    table = distinct(study.table("findings"))
+    ordered = table.sort_values(["q", "p"], kind="stable")
+    rows: list[dict[str, Any]] = [
+        {str(k): v for k, v in r.items()} for r in ordered.to_dict("records")
+    ]
+    tested = [row for row in rows if row["verdict"] != NOT_TESTED]
+    featured = tested[: max(int((table["verdict"] == HOLDS).sum()), FEWEST_FEATURED)]
+    for row, evidence in zip(featured, gather(study, featured[:MOST_WITH_EVIDENCE]), strict=False):
+        row["evidence"] = evidence
+    for row in featured:
+        row["figure"] = gallery.of_finding(row)
+    for number, row in enumerate(rows):
+        row.update(number=number, claim=claim(study, row), support=support(row), gauge=_gauge(row))
+    return {
+        v: [row for row in rows if row["verdict"] == v] for v in (HOLDS, WITHIN_NOISE, NOT_TESTED)
+    }
+
+
+def _records(study: Study) -> dict[str, Any] | None:
+    """Totals only: file names can be headlines, and the report may be shared."""
+    if "records" not in study.tables:
+        return None
+    records = study.table("records")
+    reasons: Counter[str] = Counter()
+    for item in records["reasons"].dropna().str.split("; ").explode():
+        reason, _, number = item.rpartition(": ")
+        reasons[reason] += int(number) if number.isdigit() else 0
+    return {"read": records["read"].sum(), "used": records["used"].sum(), "reasons": +reasons}
+
+
+def write_report(study: Study) -> None:
+    gallery = embed.Gallery(study)
+    findings = _findings(study, gallery)
+    assets = files("pressdrift.report") / "assets"
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("pressdrift.report", "assets"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    sections = [
+        {"kind": kind, "tables": own, "figures": gallery.of_kind(kind)}
+        for kind, tables in _SECTIONS.items()
+        if (own := [name for name in tables if name in study.tables]) or gallery.of_kind(kind)
+    ]
+    explorer = embed.explorer_payload(study)
+    values = {
+        "study": study,
+        "findings": findings,
+        "gallery": gallery,
+        "cautions": list(cautions(study)),
+        "records": _records(study),
+        "sections": sections,
+        "methods": methods(study),
+        "table": lambda name: embed.table_payload(study.table(name)),
+        "explorer": explorer,
+        "style": (assets / "report.css").read_text("utf-8"),
+        "script": (assets / "report.js").read_text("utf-8"),
+        "table_style": embed.package_file("itables", "html", "dt_bundle.css").decode(),
+        "table_library": embed.packed(embed.package_file("itables", "html", "dt_bundle.js")),
+        "plot_library": explorer
+        and embed.packed(embed.package_file("plotly", "package_data", "plotly.min.js")),
+    }
+    for path in (study.layout.passages, study.layout.report):
+        with whole(path) as partial:
+            page = templates.get_template(path.name).render(values)
+            partial.write_text(page, encoding="utf-8")
