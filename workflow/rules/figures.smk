@@ -18,6 +18,8 @@ for stage in pipeline.active(*FIGURE_STAGES):
         params:
             study=lambda w: study,
             series=lambda w: pipeline.series,
+        group:
+            "analyse"
         conda:
             ENVIRONMENT
         script:

@@ -22,6 +22,8 @@ checkpoint plan:
         study=lambda w: study,
         vector_files=lambda w: pipeline.vector_files,
         cores=local_cores,
+    group:
+        "prepare"
     conda:
         ENVIRONMENT
     script:
@@ -64,6 +66,8 @@ rule publish:
         runtime=minutes(lambda w: needs.analyse(pipeline)),
     params:
         study=lambda w: study,
+    group:
+        "analyse"
     conda:
         ENVIRONMENT
     script:

@@ -18,6 +18,8 @@ rule write_report:
         study=lambda w: study,
         lists=lambda w: pipeline.lists,
         input_files=lambda w: pipeline.inputs(),
+    group:
+        "analyse"
     conda:
         ENVIRONMENT
     script:

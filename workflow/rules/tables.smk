@@ -24,6 +24,8 @@ for stage in pipeline.active(*ANALYSES):
             stage=stage,
             study=lambda w: study,
             lists=lambda w: pipeline.lists,
+        group:
+            "analyse"
         conda:
             ENVIRONMENT
         script:

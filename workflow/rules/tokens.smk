@@ -16,6 +16,8 @@ rule tokenise:
     params:
         study=lambda w: study,
         shard=lambda w: pipeline.shards[w.key],
+    group:
+        "prepare"
     conda:
         ENVIRONMENT
     script:
@@ -39,6 +41,8 @@ rule store:
     params:
         study=lambda w: study,
         shards=lambda w: {key: shard.entry for key, shard in pipeline.shards.items()},
+    group:
+        "prepare"
     conda:
         ENVIRONMENT
     script:

@@ -12,6 +12,8 @@ from pressdrift.training.cost import BASE_MEGABYTES
 class Need(NamedTuple):
     megabytes: float
     seconds: float
+    # Jobs in a group add up their times, so each has little to spare.
+    spare_minutes: int = 1
 
 
 def megabytes(need: Need, attempt: int) -> int:
@@ -20,7 +22,7 @@ def megabytes(need: Need, attempt: int) -> int:
 
 def minutes(need: Need, attempt: int) -> int:
     """With room for a node four times slower than the estimates assume."""
-    return math.ceil((10 + 4 * need.seconds / 60) * 2 ** (attempt - 1))
+    return math.ceil((need.spare_minutes + 4 * need.seconds / 60) * 2 ** (attempt - 1))
 
 
 def _text_megabytes(run: Run) -> float:
@@ -39,11 +41,11 @@ def tokenise(run: Run, key: str) -> Need:
 def whole_corpus(run: Run) -> Need:
     """For a job that holds the list of documents and the vocabulary, and streams the tokens."""
     size = _text_megabytes(run)
-    return Need(BASE_MEGABYTES + 0.15 * size + 3 * size**0.7, size / 30)
+    return Need(BASE_MEGABYTES + 0.15 * size + 3 * size**0.7, size / 30, spare_minutes=5)
 
 
 def train(batch: Batch) -> Need:
-    return Need(batch.megabytes, batch.seconds)
+    return Need(batch.megabytes, batch.seconds, spare_minutes=10)
 
 
 def analyse(run: Run) -> Need:

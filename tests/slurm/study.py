@@ -1,0 +1,71 @@
+"""Run the small study on SLURM, cancel one of its jobs, and compare with a local run.
+
+PYTHONPATH=tests tests/slurm/cluster python tests/slurm/study.py [TARGET]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from studies import snakemake, tables, write_study
+
+# The cluster has no accounting, and there is no need to spare its controller.
+OPTIONS = (
+    "--profile slurm --slurm-no-account --slurm-status-command squeue --slurm-status-attempts 1 "
+    "--slurm-init-seconds-before-status-checks 1 --seconds-between-status-checks 1"
+).split()
+
+
+def jobs():
+    fields = ("id", "state", "cpus", "memory", "limit", "used", "comment")
+    command = ["squeue", "--noheader", "--states=all", "--sort=i", "--format=%i %T %C %m %l %M %k"]
+    lines = subprocess.check_output(command, text=True).splitlines()
+    return [dict(zip(fields, line.split(maxsplit=6), strict=True)) for line in lines]
+
+
+def cancel_a_training_job(run):
+    while run.poll() is None:
+        for job in jobs():
+            if job["state"] == "RUNNING" and "train" in job["comment"]:
+                subprocess.run(["scancel", job["id"]], check=True)
+                return job
+        time.sleep(0.2)
+    raise AssertionError("no training job ran")
+
+
+def minutes(job):
+    parts = [int(part) for part in job["limit"].split(":")[:-1]]
+    return parts[-1] + 60 * sum(parts[:-1])
+
+
+def main(folder, target):
+    local, remote = write_study(folder / "local"), write_study(folder / "on slurm")
+    cores = ["--cores", str(min(len(os.sched_getaffinity(0)), 4))]
+    command = [sys.executable, "-m", "pressdrift", "run", target, *cores, *OPTIONS]
+    with subprocess.Popen(command, cwd=remote) as run:
+        cancelled = cancel_a_training_job(run)
+    submitted = jobs()
+    for job in submitted:
+        print(*job.values(), sep="\t")
+    assert run.returncode == 0
+
+    first, retry = (job for job in submitted if job["comment"] == cancelled["comment"])
+    assert (first["state"], retry["state"]) == ("CANCELLED", "COMPLETED")
+    assert minutes(retry) > minutes(first)
+    assert int(retry["memory"].removesuffix("M")) > int(first["memory"].removesuffix("M"))
+    assert [job for job in submitted if job["state"] != "COMPLETED"] == [first]
+    # The rest is grouped: preparing, analysing and, where no report joins them, the audit.
+    assert sum("train" not in job["comment"] for job in submitted) <= 3
+
+    snakemake(local, "tables")
+    assert "findings.csv" in tables(local)
+    assert tables(remote) == tables(local)
+    print(f"{len(submitted)} submissions gave the {len(tables(local))} tables of a local run.")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch), sys.argv[1] if len(sys.argv) > 1 else "tables")
