@@ -4,14 +4,11 @@ import logging
 import os
 import shutil
 from collections import Counter
-from collections.abc import Iterator
-from itertools import groupby
 from pathlib import Path
 
 import pandas as pd
 
 from pressdrift.config.study import Config
-from pressdrift.errors import UserError
 from pressdrift.files import remove, whole
 from pressdrift.inputs.vectors import VectorFile, load_vectors
 from pressdrift.layout import Layout
@@ -19,30 +16,11 @@ from pressdrift.pipeline.batches import Plan
 from pressdrift.progress import Progress, console
 from pressdrift.tables import from_rows, write_table
 from pressdrift.tokens.store import TokenStore
-from pressdrift.training import variants
-from pressdrift.training.catalogue import COARSE, REAL, PlannedModel
+from pressdrift.training.catalogue import COARSE, REAL
 from pressdrift.training.models import load_model, save_model, train_model
-from pressdrift.training.plan import model_key, settings_for, source_documents
+from pressdrift.training.plan import recipes
 
 log = logging.getLogger(__name__)
-
-
-def _with_documents(
-    store: TokenStore, plan: Plan, keys: set[str], seed: int
-) -> Iterator[tuple[PlannedModel, pd.DataFrame]]:
-    """Each wanted model with its documents, which are picked as when the plan was made."""
-    for (_, source), of_source in groupby(plan.models, lambda m: (m.resolution, m.source)):
-        models = [model for model in of_source if model.key]
-        if not any(model.key in keys for model in models):
-            continue
-        documents = source_documents(store, source)
-        for variant, of_variant in groupby(models, lambda model: model.variant):
-            siblings = list(of_variant)
-            if any(model.key in keys for model in siblings):
-                parts = variants.pick(
-                    documents, [(m.start, m.end) for m in siblings], variant, seed
-                )
-                yield from (p for p in zip(siblings, parts, strict=True) if p[0].key in keys)
 
 
 def train(config: Config, batch: str, vector_files: dict[str, VectorFile]) -> None:
@@ -57,14 +35,10 @@ def train(config: Config, batch: str, vector_files: dict[str, VectorFile]) -> No
     store = TokenStore(layout.store)
     tokens = sum({m.key: m.tokens or 0 for m in plan.models if m.key in keys}.values())
     progress = Progress(f"Training {len(keys)} models", tokens * config.training.epochs)
-    for entry, documents in _with_documents(store, plan, keys, config.training.seed):
-        settings = settings_for(config.training, entry.variant, documents)
-        if model_key(settings, entry.variant, documents) != entry.key:
-            raise UserError("the config or the corpus changed during the run; run again")
+    for entry, documents, settings in recipes(store, plan.models, keys, config.training):
         model = train_model(store, documents, settings, progress.advance)
         save_model(model, layout.trained / str(entry.key), control=entry.variant != REAL)
         log.info("%s %s %d-%d: %d words", *entry.place.values(), len(model))
-        keys.discard(str(entry.key))
         del model
 
 

@@ -1,11 +1,13 @@
 """Which models a study needs. Each has a key made of all that its vectors depend on."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
 
 import pandas as pd
 
 from pressdrift.config.study import ALL_SOURCES, Config
 from pressdrift.config.text import Training
+from pressdrift.errors import UserError
 from pressdrift.files import fingerprint
 from pressdrift.tokens.store import TokenStore
 from pressdrift.training import variants
@@ -21,11 +23,11 @@ from pressdrift.training.catalogue import (
 from pressdrift.training.versions import MIN_VOCABULARY, engine_version
 
 
-def source_documents(store: TokenStore, source: str) -> pd.DataFrame:
+def _source_documents(store: TokenStore, source: str) -> pd.DataFrame:
     return store.documents(None if source == ALL_SOURCES else source, variants.COLUMNS)
 
 
-def settings_for(training: Training, variant: str, documents: pd.DataFrame) -> Training:
+def _settings_for(training: Training, variant: str, documents: pd.DataFrame) -> Training:
     """A model's own settings. Its seed follows from its text, so no two models share one.
 
     A half has half the `min_count`, so that it knows about the same words as the whole.
@@ -35,7 +37,7 @@ def settings_for(training: Training, variant: str, documents: pd.DataFrame) -> T
     return training.model_copy(update={"seed": seed, "min_count": min_count})
 
 
-def model_key(settings: Training, variant: str, documents: pd.DataFrame) -> str:
+def _model_key(settings: Training, variant: str, documents: pd.DataFrame) -> str:
     version = engine_version(settings.engine)
     return fingerprint(version, settings, variant == REAL, variants.content_key(documents))
 
@@ -69,12 +71,12 @@ def _describe_slice(
 def _plan_source(
     config: Config, store: TokenStore, resolution: str, source: str, periods: list[Period]
 ) -> Iterator[PlannedModel]:
-    documents = source_documents(store, source)
+    documents = _source_documents(store, source)
     vocabularies: dict[Period, int] = {}
 
     def planned(variant: str, period: Period, part: pd.DataFrame, note: str | None) -> PlannedModel:
-        settings = settings_for(config.training, variant, part)
-        key = None if note else model_key(settings, variant, part)
+        settings = _settings_for(config.training, variant, part)
+        key = None if note else _model_key(settings, variant, part)
         size = (len(part), int(part["tokens"].sum()), vocabularies[period])
         return PlannedModel(resolution, variant, source, *period, key, *size, note, settings.seed)
 
@@ -107,3 +109,28 @@ def plan_models(config: Config, store: TokenStore) -> list[PlannedModel]:
             config, store, resolution, source, periods_of(config.years, length)
         )
     ]
+
+
+def recipes(
+    store: TokenStore, plan: Sequence[PlannedModel], keys: Collection[str], training: Training
+) -> Iterator[tuple[PlannedModel, pd.DataFrame, Training]]:
+    """The documents and settings of each model with one of the keys, as when it was planned."""
+    left = set(keys)
+    for (_, source), of_source in groupby(plan, lambda model: (model.resolution, model.source)):
+        models = [model for model in of_source if model.key]
+        if not any(model.key in left for model in models):
+            continue
+        documents = _source_documents(store, source)
+        for variant, of_variant in groupby(models, lambda model: model.variant):
+            siblings = list(of_variant)
+            if not any(model.key in left for model in siblings):
+                continue
+            periods = [(model.start, model.end) for model in siblings]
+            parts = variants.pick(documents, periods, variant, training.seed)
+            for model, part in zip(siblings, parts, strict=True):
+                settings = _settings_for(training, variant, part)
+                if _model_key(settings, variant, part) != model.key:
+                    raise UserError("the config or the corpus changed during the run; run again")
+                if model.key in left:
+                    left.remove(model.key)
+                    yield model, part, settings
