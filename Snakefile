@@ -22,6 +22,7 @@ layout = pipeline.layout
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/stamps.smk"
 include: "workflow/rules/tokens.smk"
 include: "workflow/rules/models.smk"
 include: "workflow/rules/tables.smk"
