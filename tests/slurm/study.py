@@ -4,6 +4,7 @@ PYTHONPATH=tests tests/slurm/cluster python tests/slurm/study.py [TARGET]
 """
 
 import os
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -13,10 +14,10 @@ from pathlib import Path
 from studies import snakemake, tables, write_study
 
 # The cluster has no accounting, and there is no need to spare its controller.
-OPTIONS = (
+OPTIONS = shlex.split(
     "--profile slurm --slurm-no-account --slurm-status-command squeue --slurm-status-attempts 1 "
     "--slurm-init-seconds-before-status-checks 1 --seconds-between-status-checks 1"
-).split()
+)
 
 
 def jobs():
