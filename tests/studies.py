@@ -21,6 +21,16 @@ WOMAN, MAN = ["she", "her", "woman", "mother"], ["he", "his", "man", "father"]
 JOBS, STEADY, FILLER = words("job", 8), words("steady", 8), words("x", 150)
 GOOD, BAD, TRAITS = words("good", 6), words("bad", 6), words("trait", 16)
 
+# Names that would do harm if they were taken for markup, a formula or a path.
+MARKUP = "<img src=x onerror=alert(1)></script>"
+EXTRAS = {
+    "targets": {"jobs": "lexicons/jobs.txt", MARKUP: "lexicons/steady.txt", "=$gone$": ["null"]},
+    "families": {"left": ["herald"], "right": ["Het Vrije/人民"]},
+    "series": {"employment": "lexicons/employment.csv"},
+    "measures": {"axis": {"method": "semaxis", "comparison": "gender", "target": "jobs"}},
+    "controls": {"resamples": 2},
+}
+
 
 def article(rng, year):
     """Jobs move from men's company to women's; in STEP_YEAR, women's company turns pleasant."""
@@ -41,7 +51,11 @@ def article(rng, year):
 def write_year(folder, year, sources=("herald", "Het Vrije/人民")):
     rng = np.random.default_rng(year)
     records = (
-        {"date": f"{year}-{1 + i % 12:02}-{1 + i // 24:02}", "source": s, "text": article(rng, year)}
+        {
+            "date": f"{year}-{1 + i % 12:02}-{1 + i // 24:02}",
+            "source": s,
+            "text": article(rng, year),
+        }
         for s in sources
         for i in range(48)
     )
@@ -75,7 +89,9 @@ def write_study(folder, **changes):
         "sampling": {"draws": 1000, "tune": 500},
         "figures": {"dpi": 60},
     }
-    (folder / "config" / "config.yaml").write_text(yaml.safe_dump(config | changes, sort_keys=False))
+    (folder / "config" / "config.yaml").write_text(
+        yaml.safe_dump(config | changes, sort_keys=False)
+    )
     return folder
 
 
@@ -87,7 +103,16 @@ def edit_config(folder, **changes):
 def command(folder, *arguments, cores=2):
     snakefile = ["-s", str(ROOT / "Snakefile"), "-d", str(folder)]
     config = ["--configfile", str(folder / "config" / "config.yaml")]
-    return [sys.executable, "-m", "snakemake", *config, *snakefile, "--cores", str(cores), *arguments]
+    return [
+        sys.executable,
+        "-m",
+        "snakemake",
+        *config,
+        *snakefile,
+        "--cores",
+        str(cores),
+        *arguments,
+    ]
 
 
 def snakemake(folder, *arguments, cores=2, succeeds=True):

@@ -10,7 +10,7 @@ from pressdrift.config.analysis import Controls, Event, Figures, Measure, Period
 from pressdrift.config.base import OneOrMore, Section, suggest
 from pressdrift.config.corpus import CorpusEntry
 from pressdrift.config.lexicon import Lexicon
-from pressdrift.config.text import PRESETS, Preprocess, Training
+from pressdrift.config.text import PRESETS, Preprocess, Training, listify
 from pressdrift.config.vectors import VectorsEntry
 
 ALL_SOURCES = "all"
@@ -47,7 +47,7 @@ class Config(Section):
     preprocess: Preprocess = Preprocess()
     """Which words are trained."""
     training: Training = Training()
-    """The word2vec settings."""
+    """The word2vec settings, which mean what gensim's do."""
     groups: dict[str, Lexicon] = Field(min_length=1)
     """Each group's name and its labels."""
     comparisons: dict[str, tuple[str, str]] = Field(default_factory=dict)
@@ -67,13 +67,13 @@ class Config(Section):
     measures: dict[str, Measure] = Field(default_factory=dict)
     """Named standard measures, computed for each source and coarse period."""
     controls: Controls = Controls()
-    """The extra models that tell a change from noise."""
+    """Which control models are trained."""
     scoring: Scoring = Scoring()
-    """Choices that the papers leave open."""
+    """Distances and thresholds."""
     sampling: Sampling = Sampling()
     """The sampler behind the Bayesian trends."""
     figures: Figures = Figures()
-    """How figures are drawn."""
+    """The look of the figures."""
 
     @property
     def results(self) -> Path:
@@ -91,11 +91,7 @@ class Config(Section):
             if isinstance(own, dict):
                 given[section] = values | own
                 if "keep" in values:
-                    keep = own.get("keep") or []
-                    keep = keep if isinstance(keep, list) else [keep]
-                    given[section]["keep"] = values["keep"] + [
-                        word for word in keep if word not in values["keep"]
-                    ]
+                    given[section]["keep"] = values["keep"] + (listify(own.get("keep")) or [])
         return given
 
     @field_validator("name")

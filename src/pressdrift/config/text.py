@@ -2,9 +2,15 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, model_validator
 
-from pressdrift.config.base import OneOrMore, Section
+from pressdrift.config.base import Section
+from pressdrift.config.lexicon import Lexicon
+
+
+def listify(keep: Any) -> list[Any] | None:
+    """A lone item under `keep` is read as in a list, where it may be a word or a path."""
+    return (keep if isinstance(keep, list) else [keep]) if keep else None
 
 
 class Preprocess(Section):
@@ -18,8 +24,8 @@ class Preprocess(Section):
     """Longer words are dropped."""
     dictionary: str | None = None
     """A file with a word a line; other words are dropped."""
-    keep: OneOrMore[str] = Field(default_factory=list)
-    """Words that no filter drops and that the segmenter keeps whole. Added to a preset's."""
+    keep: Annotated[Lexicon | None, BeforeValidator(listify)] = None
+    """Words that no filter drops and that the segmenter keeps whole, on top of a preset's."""
     segmenter: Literal["rjieba", "jieba"] = "rjieba"
     """What splits Chinese text. Both give the same words; `rjieba` is faster."""
     simplify: bool = False

@@ -13,6 +13,7 @@ from pressdrift.report.latex import write_latex
 from pressdrift.report.page import write_report
 from pressdrift.scores.wordlists import WordLists, lexicon_paths
 from pressdrift.study import MANIFEST_FORMAT, Study
+from pressdrift.tokens.rules import kept_words
 
 _PACKAGES = (
     *("pressdrift", "snakemake", "numpy", "numba", "scipy", "pandas", "gensim"),
@@ -45,6 +46,7 @@ def finish(config: Config, lists: WordLists, inputs: list[dict[str, object]]) ->
         "inputs": inputs,
         "models": [{field: getattr(model, field) for field in fields} for model in models],
         "marked_lexicons": _marked_lexicons(config),
+        "kept_words": kept_words(config),
         "lexicons": lists.expanded(vocabulary),
     }
     write_json(layout.manifest, manifest)

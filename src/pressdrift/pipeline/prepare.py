@@ -28,6 +28,16 @@ def tokenise(config: Config, shard: Shard, key: str, cores: int) -> None:
     write_shard(folder, entry, files, config.name, config.years, rules, cores)
 
 
+def _check_sources(config: Config, store: TokenStore) -> None:
+    found = {name.casefold() for name in store.documents(columns=["source"])["source"].unique()}
+    for number, entry in enumerate(config.corpus):
+        for source in (name for name in entry.sources if name.casefold() not in found):
+            raise UserError(
+                f"corpus.{number}.sources: no record within `years` is from '{source}'; correct "
+                "the name, or leave out `sources` and run the audit to see the names"
+            )
+
+
 def build_store(config: Config, shards: dict[str, int]) -> None:
     """Merge the shards, given with the number of each one's corpus entry."""
     layout = Layout(config.results)
@@ -37,6 +47,7 @@ def build_store(config: Config, shards: dict[str, int]) -> None:
         if (own := [layout.shard(key) for key in shards if shards[key] == number])
     ]
     records = write_store(layout.store, entries, WordFilter.of(config))
+    _check_sources(config, TokenStore(layout.store))
     write_table(records, layout.table("records"))
     read, skipped = records["read"].sum(), records["skipped"].sum()
     console.info("Read %d records and skipped %d; see %s", read, skipped, layout.table("records"))

@@ -42,7 +42,7 @@ def _text_and_training(study: Study) -> Iterator[str]:
         settings.dictionary and "words outside a dictionary",
     )
     if dropped := [text for text in filters if isinstance(text, str)]:
-        kept = f", but kept {listed(settings.keep)}" if settings.keep else ""
+        kept = f", but kept {listed(study.manifest['kept_words'])}" if settings.keep else ""
         yield f"We dropped {', '.join(dropped)}{kept}."
     loss = (
         f"{training.negatives} negative samples"

@@ -96,6 +96,7 @@ class WordLists:
 
 def lexicon_paths(config: Config) -> list[Path]:
     lexicons = [*config.groups.values(), *config.targets.values(), config.traits or []]
+    lexicons += [config.preprocess.keep or []]
     lexicons += [lexicon for _, lexicon in config.attributes or ()]
     return list(dict.fromkeys(path for lexicon in lexicons for path in lexicon_files(lexicon)))
 

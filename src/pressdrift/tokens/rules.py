@@ -10,7 +10,7 @@ import regex
 
 from pressdrift.config.study import Config
 from pressdrift.errors import UserError
-from pressdrift.lexicons import read_word_list
+from pressdrift.lexicons import load_words, read_word_list
 from pressdrift.tokens.normalise import normalise
 
 LETTERS = regex.compile(r"[\p{L}〇][\p{L}\p{M}〇]*")
@@ -18,6 +18,10 @@ LETTERS = regex.compile(r"[\p{L}〇][\p{L}\p{M}〇]*")
 
 def normaliser(config: Config) -> Callable[[str], str]:
     return partial(normalise, simplify=config.preprocess.simplify)
+
+
+def kept_words(config: Config) -> list[str]:
+    return load_words(config.preprocess.keep or [], normaliser(config))
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class SplitRules:
     @classmethod
     def of(cls, config: Config) -> SplitRules:
         segmenter = config.preprocess.segmenter if config.language == "zh" else None
-        keep = set(map(normaliser(config), config.preprocess.keep)) - {""}
+        keep = kept_words(config)
         whole = sorted(word for word in keep if segmenter or not LETTERS.fullmatch(word))
         return cls(segmenter, config.preprocess.simplify, tuple(whole))
 
@@ -58,7 +62,7 @@ class WordFilter:
             stopwords = [*map(spell, _iso_stopwords(config.language))] if settings.stopwords else []
         known = read_word_list(settings.dictionary, spell) if settings.dictionary else None
         return cls(
-            frozenset(map(spell, settings.keep)),
+            frozenset(kept_words(config)),
             frozenset(stopwords),
             settings.min_length,
             settings.max_length,

@@ -1,0 +1,50 @@
+import pytest
+from stores import make_config, make_store
+
+from pressdrift.analyses.audit import audit_lexicons
+from pressdrift.scores.wordlists import WordLists
+
+
+def audit(folder, texts, lists, **changes):
+    changes |= {"training": {"min_count": 2}}
+    store, _ = make_store(folder, [{"date": y, "text": t} for y, t in texts.items()], **changes)
+    return audit_lexicons(make_config(**changes), lists, store)
+
+
+def test_each_word_gets_its_count_and_fate(tmp_path):
+    (tmp_path / "dictionary.txt").write_text("the\nnurse\nnurses\ncook\nmother\nox\n")
+    preprocess = {
+        "stopwords": True,
+        "min_length": 3,
+        "dictionary": str(tmp_path / "dictionary.txt"),
+    }
+    texts = {1950: "the the nurse nurse nurses cook ox ox tbe mother mother", 1960: "cook cook"}
+    targets = {"t": ["nurs*", "cook", "the", "ox", "tbe", "mother"]}
+    tables = audit(
+        tmp_path, texts, WordLists({"g": ["mother"]}, {}, targets), preprocess=preprocess
+    )
+    rows = tables["audit"].query("lexicon == 'targets.t' and start == 1950")
+    assert rows[["word", "count", "status"]].to_numpy().tolist() == [
+        ["nurse", 2, "ok"],
+        ["nurses", 1, "below min_count"],
+        ["cook", 1, "below min_count"],
+        ["the", 2, "dropped by stopwords"],
+        ["ox", 2, "dropped by min_length"],
+        ["tbe", 1, "dropped by dictionary"],
+        ["mother", 2, "ok"],
+    ]
+    warnings = tables["audit_warnings"].set_index("kind")
+    assert warnings.loc["in two lists", "word"] == "mother"
+    assert warnings.loc["too few labels", "start"] == 1960
+    assert tables["text_quality"]["known_share"].tolist() == pytest.approx([10 / 11, 1])
+
+
+def test_the_audit_names_what_the_segmenter_splits_or_swallows(tmp_path):
+    lists = WordLists({"g": ["妇女"]}, traits={"创造力": 1, "妇女劳动": 1})
+    texts = {1950: "妇女很有创造力。妇女劳动。她很有创造力。"}
+    rows = audit(tmp_path, texts, lists, language="zh")["audit"].set_index("word")
+    assert rows["status"].to_dict() == {"妇女": "ok", "创造力": "swallowed", "妇女劳动": "split"}
+    assert rows.loc["创造力", "note"] == "2 times inside 有创造力; add it to preprocess.keep"
+    assert rows.loc["妇女劳动", "note"] == "read as 妇女 + 劳动; add it to preprocess.keep"
+    kept = audit(tmp_path / "kept", texts, lists, language="zh", preprocess={"keep": "创造力"})
+    assert kept["audit"].set_index("word").loc["创造力", ["count", "status"]].tolist() == [2, "ok"]

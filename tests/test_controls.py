@@ -1,0 +1,168 @@
+import numpy as np
+import pandas as pd
+import pytest
+import simulations
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from stores import random_model
+from studies import words
+
+from pressdrift.config.analysis import Sampling
+from pressdrift.controls import inference, spread
+from pressdrift.controls.bias import bias_findings
+from pressdrift.controls.inference import Finding, against_shuffles, verdicts
+from pressdrift.controls.matching import Matches, against_matched_lists
+from pressdrift.controls.panel import column_effects, hold_labels
+from pressdrift.controls.step import step_design
+from pressdrift.scores.association import bias
+from pressdrift.scores.wordlists import WordLists
+from pressdrift.training.catalogue import Catalogue, PlannedModel
+
+A, B, TARGETS, OTHERS = words("a", 3), words("b", 3), words("t", 20), words("o", 200)
+LISTS = WordLists({"a": A, "b": B}, {"c": ("a", "b")}, {"t": TARGETS})
+VARIANTS = ["real", *(f"shuffle-{k}" for k in range(1, 10))]
+X = pd.Series(range(4))
+
+
+def study(seed, change=lambda model, period: None, variants=VARIANTS):
+    """Noisy copies of one model. `change` alters the real one of each period."""
+    rng, models, entries = np.random.default_rng(seed), {}, []
+    vocabulary = list(rng.permutation(A + B + TARGETS + OTHERS))
+    for variant in variants:
+        for period in range(4):
+            model = models[f"{variant}/{period}"] = random_model(vocabulary, seed)
+            model.vectors += rng.normal(0, 0.08, model.vectors.shape).astype(np.float32)
+            if variant == "real":
+                change(model, period)
+            entries.append(
+                PlannedModel("coarse", variant, "s", period, period, f"{variant}/{period}")
+            )
+    counts = pd.Series(model.expandos["count"], vocabulary)
+    findings, _ = bias_findings(Catalogue(entries, models.get), LISTS, counts, X, "euclidean")
+    return verdicts(findings).query("source == 's'").set_index("analysis"), models
+
+
+def pull(chosen, toward, away, strength=0.3):
+    def change(model, period):
+        rows = [model.key_to_index[word] for word in chosen]
+        model.vectors[rows] += strength * period * (model[toward].mean(0) - model[away].mean(0))
+
+    return change
+
+
+def test_shuffles_give_a_t_that_is_that_of_one_more_observation():
+    null = np.random.default_rng(0).normal(size=9)
+    theirs = stats.ttest_ind([2.0], null)
+    ours = against_shuffles(np.array(2.0), null)
+    assert (ours.p, ours.low, ours.high) == pytest.approx(
+        (theirs.pvalue, *theirs.confidence_interval())
+    )
+
+
+def test_without_change_about_one_trend_in_twenty_is_significant():
+    tables = pd.concat(study(seed)[0] for seed in range(60))
+    for p in (tables.loc["trend", "p"], tables.loc["trend", "matched_p"], tables.loc["level", "p"]):
+        assert (p < 0.05).mean() <= 0.12
+        assert stats.kstest(p, "uniform").pvalue > 0.01
+
+
+def test_a_planted_trend_holds_and_is_particular_to_the_target():
+    trend = study(1, pull(TARGETS, A, B))[0].loc["trend"]
+    assert (trend["verdict"], trend["n"], trend["periods"]) == ("holds", 20, 4)
+    assert 0 < trend["low"] < trend["estimate"] < trend["high"]
+    assert trend["matched_low"] > 0
+
+
+def test_a_shift_of_all_words_is_not_particular_to_the_target():
+    trend = study(1, pull(TARGETS + OTHERS, A, B))[0].loc["trend"]
+    assert trend["verdict"] == "holds"
+    assert abs(trend["matched_estimate"]) < trend["estimate"] / 5
+
+
+def test_the_trend_is_least_squares_with_word_intercepts_and_held_labels():
+    def thin_out(model, period):
+        gone = [*TARGETS[: 4 * period], *A[: period == 2]]
+        model.vectors[[model.key_to_index[word] for word in gone]] = 0
+
+    table, models = study(2, thin_out)
+    rows = pd.concat(
+        [bias(models[f"real/{p}"], TARGETS, A[1:], B) for p in range(4)], keys=range(4)
+    )
+    design = np.c_[rows.index.get_level_values(0), pd.get_dummies(rows.index.get_level_values(1))]
+    expected = np.linalg.lstsq(design.astype(float), rows.to_numpy())[0][0]
+    assert table.loc["trend", "observed"] == pytest.approx(expected)
+
+
+def test_a_finding_that_rests_on_one_label_names_it():
+    trend = study(3, pull(A[:1], TARGETS, OTHERS, 3))[0].loc["trend"]
+    assert (trend["verdict"], trend["fragile_labels"]) == ("holds", A[0])
+
+
+def test_without_shuffles_a_trend_is_not_tested_and_says_why():
+    trend = study(1, variants=["real"])[0].loc["trend"]
+    assert (trend["verdict"], trend["note"]) == ("not tested", inference.NO_SHUFFLES)
+    assert np.isnan(trend["p"])
+
+
+def test_q_is_benjamini_hochberg_within_each_analysis():
+    ps = {"trend": [0.001, 0.04, 0.5], "event": [0.04]}
+    rows = [{"analysis": name, "estimate": 1, "p": p} for name in ps for p in ps[name]]
+    table = verdicts([*map(Finding, rows), Finding.untested({"analysis": "event"}, "why")])
+    assert table["q"].tolist()[:4] == pytest.approx([0.003, 0.06, 0.5, 0.04])
+    assert table["verdict"].tolist() == ["holds", *["within noise"] * 2, "holds", "not tested"]
+
+
+def test_a_period_with_no_label_is_given_up_rather_than_the_whole_source():
+    known = pd.DataFrame({1: [1, 1, 1], 2: [0, 0, 1], 3: [1, 0, 1]}, ["x", "y", "z"], dtype=bool)
+    held = hold_labels(known, {"a": ["x", "y"], "b": ["z"]})
+    assert (held.starts, held.label_sets[0][0]) == ([1, 3], ["x"])
+    assert "periods from 2" in held.note
+
+
+def test_matching_removes_a_bias_that_frequency_alone_makes():
+    rng = np.random.default_rng(0)
+    frequency, own = rng.random(5000), rng.uniform(0.7, 0.9, 60)
+    values, reference = own + rng.normal(0, 0.1, 60), frequency + rng.normal(0, 0.1, 5000)
+    assert stats.ttest_ind(values, reference).pvalue < 1e-6
+    assert against_matched_lists(values, reference, Matches(own, frequency)).p > 0.05
+
+
+@given(st.integers(0, 999))
+def test_column_effects_are_two_way_least_squares(seed):
+    rng = np.random.default_rng(seed)
+    values = np.where(rng.random((15, 4)) < 0.8, rng.normal(size=(15, 4)), np.nan)
+    row, column = np.nonzero(np.isfinite(values))
+    fitted = np.linalg.lstsq(np.c_[np.eye(4)[column], np.eye(15)[row]], values[row, column])[0][:4]
+    assert np.allclose(np.diff(column_effects(values).effects), np.diff(fitted))
+
+
+def test_corrected_correlations_recover_the_true_one():
+    rng = np.random.default_rng(0)
+    truth = rng.multivariate_normal([0, 0], [[1, 0.8], [0.8, 1]], 20_000)
+    first, second = (pd.DataFrame(truth + rng.normal(0, [0.5, 2], truth.shape)) for _ in "ab")
+    trust = spread.reliability(first, second)["reliability"]
+    pair = pd.DataFrame({"start_a": [0], "start_b": 1, "r": (first + second).corr().iloc[0, 1]})
+    assert trust.tolist() == pytest.approx([1 / 1.125, 1 / 3], abs=0.02)
+    assert pair["r"][0] < 0.5
+    assert spread.corrected(pair, trust)[0] == pytest.approx(0.8, abs=0.04)
+
+
+@pytest.mark.parametrize(("rho", "trend"), [(0, "linear"), (0.5, "none"), (0.8, "S-shaped")])
+def test_neither_trend_nor_autocorrelation_fools_the_event_test(rho, trend):
+    ours, plain = simulations.event_rates(rho, trend, 0, 800)
+    assert ours <= 0.08
+    assert plain > ours
+    assert simulations.event_rates(rho, trend, 3, 100)[0] > 0.8
+
+
+def test_a_short_series_is_not_tested_for_a_step():
+    index = np.arange(5)
+    assert step_design(index, index < 2, index >= 2) is None
+
+
+def test_the_hierarchical_model_covers_the_truth():
+    coverage = simulations.hierarchy_coverage(25, Sampling(draws=400, tune=300, chains=2))
+    assert len(coverage) == 5
+    assert coverage.min() >= 0.84
+    assert 0.9 <= coverage["source"] < 1
