@@ -17,7 +17,7 @@ from pressdrift.training.fast.steps import learner
 from pressdrift.training.fast.tables import huffman_paths, keep_thresholds, noise_table
 from pressdrift.training.fast.vectors import LANES, padded
 
-ALGORITHM_VERSION: int = 2
+ALGORITHM_VERSION: int = 3
 """Raised whenever the same settings and text give other bits. Stored models are keyed by it."""
 
 Chunk = tuple[np.ndarray, np.ndarray]
@@ -46,7 +46,7 @@ def train(
     seen = 0
     for epoch in range(settings.epochs):
         for chunk in read_epoch(epoch):
-            ids, offsets = _checked(chunk, len(counts))
+            ids, offsets = checked_chunk(chunk, len(counts))
             tokens = subsample(plan, ids, offsets, seen)
             centre = 0
             # A vocabulary of one word has no Huffman path and no noise words to learn from.
@@ -95,7 +95,7 @@ def _initial_vectors(words: int, dimensions: int, seed: int) -> np.ndarray:
     return vectors
 
 
-def _checked(chunk: Chunk, words: int) -> Chunk:
+def checked_chunk(chunk: Chunk, words: int) -> Chunk:
     """The chunk in the types that the kernels take. They check no bounds, so this does."""
     ids, offsets = chunk
     if len(offsets) == 0 or (np.diff(offsets, prepend=0, append=len(ids)) < 0).any():

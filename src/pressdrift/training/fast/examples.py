@@ -65,9 +65,9 @@ class Batch(NamedTuple):
     @classmethod
     def empty(cls, window: int) -> Self:
         """Room for a batch, whose last centre word may add several examples."""
-        size = _BATCH + window
+        size = _BATCH + 2 * window
         return cls(
-            np.zeros(size * 2 * window, np.int32),
+            np.zeros(size * 2 * window + LANES, np.int32),
             np.zeros(size + 1, np.int64),
             np.zeros(size * MOST_TARGETS + LOOKAHEAD + LANES, np.int32),
             np.zeros(size + 1, np.int64),
@@ -94,8 +94,9 @@ def _below(limit: Any, bits: Any) -> Any:
 def subsample(plan: Plan, ids: np.ndarray, offsets: np.ndarray, seen: int) -> Tokens:
     """Thin out a chunk that follows `seen` tokens, and draw a window for each token that stays."""
     tokens = Tokens(
-        *(np.empty(len(ids), kind) for kind in (np.int32, np.int64, np.int16, np.int16))
+        *(np.empty(len(ids) + LANES, kind) for kind in (np.int32, np.int64, np.int16, np.int16))
     )
+    # `_append` reads whole vectors, so the words need spare room behind them.
     kept = _subsample(ids, offsets, seen, plan.keep, plan.token_key, plan.window, *tokens)
     return Tokens(*(array[:kept] for array in tokens))
 
@@ -129,6 +130,15 @@ def _subsample(
 
 
 @register_jitable(forceinline=True)
+def _append(source: Any, start: int, count: int, goal: Any, end: int) -> None:
+    """Copy items to `goal[end:]` in whole vectors, which may overrun both ranges."""
+    done = 0
+    while done < count:
+        copy_vector(source, start + done, goal, end + done)
+        done += LANES
+
+
+@register_jitable(forceinline=True)
 def _add_noise(word: int, table: Any, negatives: int, key: Any, targets: Any, end: int) -> int:
     """Append the word and its noise words to the targets, and give their new end."""
     targets[np.uint64(end)] = 2 * word + 1
@@ -148,10 +158,9 @@ def _add_noise(word: int, table: Any, negatives: int, key: Any, targets: Any, en
 def _add_path(word: int, later: int, paths: Any, targets: Any, end: int) -> int:
     """Append the word's Huffman path to the targets, and give their new end."""
     size = paths.shape[1]
-    for j in range(0, size - 1, LANES):
+    for j in range(0, size, LANES):
         prefetch(paths, later * size + j)
-        copy_vector(paths, word * size + 1 + j, targets, end + j)
-    prefetch(paths, later * size + size - 1)
+    _append(paths, word * size + 1, size - 1, targets, end)
     return end + paths[np.uint64(word), 0]
 
 
@@ -169,16 +178,15 @@ def batch_filler(cbow: bool, hierarchical: bool) -> Callable[..., tuple[int, int
         while centre <= last and count < _BATCH:
             word, position, before = words[centre], tokens.positions[centre], tokens.before[centre]
             size = before + tokens.after[centre]
-            for i in range(size):
-                place = centre - before + i + (i >= before)
-                batch.inputs[np.uint64(start + i)] = words[np.uint64(place)]
+            _append(words, centre - before, before, batch.inputs, start)
+            _append(words, centre + 1, size - before, batch.inputs, start + before)
             parts = 1 if cbow else (size + MOST_INPUTS - 1) // MOST_INPUTS
             for part in range(parts):
                 if hierarchical:
                     later = words[min(centre + LOOKAHEAD, last)]
                     end = _add_path(word, later, plan.table, batch.targets, end)
                 else:
-                    key = _random_bits(_random_bits(plan.noise_key, position), part)
+                    key = _random_bits(plan.noise_key + np.uint64(part), position)
                     end = _add_noise(word, plan.table, plan.negatives, key, batch.targets, end)
                 batch.rates[count] = max(FINAL_RATE, plan.first_rate - plan.decay * position)
                 batch.coming[count] = words[min(centre + plan.window + 2, last)]

@@ -101,15 +101,18 @@ class Step(Builder):
         pairs = list(combinations(range(len(rows)), 2))
         overlaps = self.dots([(rows[k], rows[i]) for k, i in pairs]) if pairs else None
         with self.loop(self.target_count, LANES) as first:
-            labels = self.labels(first)
+            # Each row waits for the one before, so as much as possible is computed aside.
+            at_even_odds = self.fmul(self.fsub(self.labels(first), constant(0.5)), self.rate)
             gradients: list[ir.Value] = []
             for i in range(len(rows)):
                 scores = self.read(self.table, i * _TABLE_ROW, first)
+                logits = self.multiply_add(scores, constant(SLOPE), constant(SHIFT))
                 for k, earlier in enumerate(gradients):
                     overlap = self.pick([pairs.index((k, i))] * LANES, overlaps)
                     scores = self.multiply_add(earlier, overlap, scores)
-                odds = self.sigmoid(self.multiply_add(scores, constant(SLOPE), constant(SHIFT)))
-                gradient = self.fmul(self.fsub(labels, odds), self.rate)
+                    logits = self.multiply_add(earlier, self.fmul(overlap, constant(SLOPE)), logits)
+                excess = self.centred_sigmoid(logits)
+                gradient = self.multiply_add(excess, self.fneg(self.rate), at_even_odds)
                 gradients.append(self.zero_beyond(gradient, scores, SATURATION))
                 self.write(gradients[i], self.table, i * _TABLE_ROW, first)
 
@@ -129,10 +132,12 @@ class Step(Builder):
     def dots(self, pairs: list[tuple[Row, Row]]) -> ir.Value:
         """A vector of the dot products of up to 16 pairs of rows."""
         sums = self.zeros(len(pairs))
-        for part in _parts(len(pairs), self.tile):
+        for start in range(0, len(pairs), self.tile):
             with self.loop(INT64(self.width), LANES) as column:
-                for k in part:
-                    self.accumulate(sums[k], *(self.read(row, column) for row in pairs[k]))
+                for total, (a, b) in zip(
+                    sums[start : start + self.tile], pairs[start:], strict=False
+                ):
+                    self.accumulate(total, self.read(a, column), self.read(b, column))
         return self.totals([self.load(total) for total in sums])
 
     def move_targets(self, rows: list[Row], columns: list[ir.Value]) -> list[list[ir.Value]]:
@@ -143,19 +148,18 @@ class Step(Builder):
         for column in columns:
             self.prefetch(self.coming_input, column)
         changes = [self.zeros(len(columns)) for _ in rows]
-        for part in _parts(len(rows), self.tile // 2):
-            xs = {i: [self.read(rows[i], column) for column in columns] for i in part}
-            with self.loop(self.target_count) as j:
-                target, coming = self.target_row(j), self.target_row(self.add(j, INT64(LOOKAHEAD)))
-                g = {i: self.splat(self.load(self.at(self.table, i * _TABLE_ROW, j))) for i in part}
-                for k, column in enumerate(columns):
-                    if 0 in part:
-                        self.prefetch(coming, column)
-                    y = self.read(target, column)
-                    for i in part:
-                        self.accumulate(changes[i][k], g[i], y)
-                        y = self.multiply_add(g[i], xs[i][k], y)
-                    self.write(y, target, column)
+        xs = [[self.read(row, column) for column in columns] for row in rows]
+        with self.loop(self.target_count) as j:
+            target, coming = self.target_row(j), self.target_row(self.add(j, INT64(LOOKAHEAD)))
+            cells = [self.at(self.table, i * _TABLE_ROW, j) for i in range(len(rows))]
+            gradients = [self.splat(self.load(cell)) for cell in cells]
+            for k, column in enumerate(columns):
+                self.prefetch(coming, column)
+                y = self.read(target, column)
+                for g, x, change in zip(gradients, xs, changes, strict=True):
+                    self.accumulate(change[k], g, y)
+                    y = self.multiply_add(g, x[k], y)
+                self.write(y, target, column)
         return [[self.load(total) for total in change] for change in changes]
 
     def move_input(self, row: Row, columns: list[ir.Value], change: list[ir.Value]) -> None:
@@ -194,10 +198,6 @@ class Step(Builder):
             room.align = 64
             cgutils.memset(self, room, INT64(4 * floats), 0)
         return room
-
-
-def _parts(count: int, most: int) -> list[range]:
-    return [range(start, min(start + most, count)) for start in range(0, count, most)]
 
 
 @intrinsic(prefer_literal=True)

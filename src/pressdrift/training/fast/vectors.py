@@ -92,19 +92,18 @@ class Builder(ir.IRBuilder):
             vectors = [self.fadd(self.pick(lower, *two), self.pick(upper, *two)) for two in pairs]
         return vectors[0]
 
-    def sigmoid(self, x: ir.Value) -> ir.Value:
-        """The logistic function, within 1e-6 on [-6, 6], from a Padé approximant of tanh."""
+    def centred_sigmoid(self, x: ir.Value) -> ir.Value:
+        """`sigmoid(x) - 1/2`, within 1e-6 on [-6, 6], from a Padé approximant of tanh."""
         square = self.fmul(x, x)
+        fourth = self.fmul(square, square)
 
-        def polynomial(*coefficients: float) -> ir.Value:
-            value = constant(coefficients[0])
-            for coefficient in coefficients[1:]:
-                value = self.multiply_add(value, square, constant(coefficient))
-            return value
+        def cubic(*c: float) -> ir.Value:
+            high = self.multiply_add(constant(c[0]), square, constant(c[1]))
+            low = self.multiply_add(constant(c[2]), square, constant(c[3]))
+            return self.multiply_add(high, fourth, low)
 
-        odd = self.fmul(x, polynomial(1, 1512, 277200, 8648640))
-        even = polynomial(112, 50400, 3991680, 34594560)
-        return self.fadd(constant(0.5), self.fdiv(odd, even))
+        odd = self.fmul(x, cubic(1, 1512, 277200, 8648640))
+        return self.fdiv(odd, cubic(112, 50400, 3991680, 34594560))
 
     def zero_beyond(self, vector: ir.Value, x: ir.Value, limit: float) -> ir.Value:
         """The vector, with zero in the lanes where `|x|` is not below the limit."""
