@@ -72,6 +72,17 @@ def test_caches_move_to_the_study_when_the_home_cannot_hold_them(tmp_path, monke
     assert cache_home() == tmp_path / ".snakemake/cache"
 
 
+def test_pytensor_accepts_a_cache_with_an_awkward_name(tmp_path):
+    cache = tmp_path / "Mary's 研究, new"
+    code = (
+        "from pressdrift.pipeline.runtime import use_caches; use_caches(); "
+        "import pytensor; print(pytensor.config.base_compiledir)"
+    )
+    environment = os.environ | {"PRESSDRIFT_CACHE": str(cache)}
+    output = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+    assert Path(output.strip()) == cache / "pytensor"
+
+
 def test_the_wheel_carries_the_workflow(tmp_path):
     (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:

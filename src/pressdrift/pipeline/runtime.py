@@ -1,6 +1,7 @@
 """The setting that a job runs in: its log, its errors and its caches."""
 
 import errno
+import json
 import logging
 import os
 import re
@@ -39,7 +40,8 @@ def use_caches() -> None:
     os.environ.setdefault("NUMBA_CACHE_DIR", str(cache / "numba"))
     os.environ.setdefault("MPLCONFIGDIR", str(cache / "matplotlib"))
     # Models are compiled with Numba, so PyTensor needs no C compiler, nor its lock on C modules.
-    flags = f"base_compiledir='{cache / 'pytensor'}',cxx=,blas__ldflags="
+    quoted = json.dumps(str(cache / "pytensor"), ensure_ascii=False)
+    flags = f"base_compiledir={quoted},cxx=,blas__ldflags="
     os.environ["PYTENSOR_FLAGS"] = ",".join(filter(None, [flags, os.environ.get("PYTENSOR_FLAGS")]))
 
 
