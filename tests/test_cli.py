@@ -78,7 +78,7 @@ def test_pytensor_accepts_a_cache_with_an_awkward_name(tmp_path):
         "from pressdrift.pipeline.runtime import use_caches; use_caches(); "
         "import pytensor; print(pytensor.config.base_compiledir)"
     )
-    environment = os.environ | {"PRESSDRIFT_CACHE": str(cache)}
+    environment = os.environ | {"PRESSDRIFT_CACHE": str(cache), "PYTENSOR_FLAGS": ""}
     output = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
     assert Path(output.strip()) == cache / "pytensor"
 
