@@ -11,12 +11,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
+from llvmlite import binding as llvm
 
 import pressdrift
 from pressdrift.config.text import Training
-from pressdrift.training.fast import ALGORITHM_VERSION, train
+from pressdrift.training.fast import ALGORITHM_VERSION, steps, train
+from pressdrift.training.fast.examples import Batch
 
 # When a change alters these, raise ALGORITHM_VERSION, or stored models will be taken for current.
 PINNED_VERSION = 3
@@ -74,6 +77,25 @@ def test_narrower_processors_give_the_same_bits(tmp_path, name, features):
     models = list(PINNED)[:4]
     process = start(models, tmp_path, NUMBA_CPU_NAME=name, NUMBA_CPU_FEATURES=features)
     assert finish(process) == ([PINNED[model] for model in models], True)
+
+
+@pytest.mark.parametrize("cbow", [False, True])
+def test_the_step_compiles_to_arm_vector_instructions(monkeypatch, cbow):
+    triple = "aarch64-unknown-linux-gnu"
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    try:
+        machine = llvm.Target.from_triple(triple).create_target_machine()
+    except RuntimeError:
+        pytest.skip("this build of LLVM has no Arm back end")
+    monkeypatch.setattr(steps, "processor", lambda: (triple, "generic", "+neon"))
+    # Without Numba's reference counting, which it optimises into instructions of the host.
+    learn = numba.njit(steps.learner(cbow, 48).__wrapped__, _nrt=False)
+    learn(*np.zeros((2, 1, 48), np.float32), Batch.empty(1), 0)
+    module = llvm.parse_assembly(learn.inspect_llvm(learn.signatures[0]))
+    module.triple, module.data_layout = triple, str(machine.target_data)
+    assert "llvm.x86" not in str(module)
+    assert "fmla" in machine.emit_assembly(module)
 
 
 def test_cold_starts_share_a_cache_that_an_edit_makes_stale(tmp_path):
