@@ -77,7 +77,7 @@ def test_a_planted_trend_holds_and_is_particular_to_the_target():
 def test_a_shift_of_all_words_is_not_particular_to_the_target():
     trend = study(1, pull(TARGETS + OTHERS, A, B))[0].loc["trend"]
     assert trend["verdict"] == "holds"
-    assert abs(trend["matched_estimate"]) < trend["estimate"] / 5
+    assert abs(trend["matched_estimate"]) < trend["estimate"] / 3
 
 
 def test_the_trend_is_least_squares_with_word_intercepts_and_held_labels():

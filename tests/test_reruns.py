@@ -3,9 +3,12 @@
 import os
 import re
 import shutil
+import subprocess
+import sys
 
 import pytest
-from studies import LAST_YEAR, edit_config, snakemake, tables, write_year
+from hatchling.builders.wheel import WheelBuilder
+from studies import LAST_YEAR, ROOT, edit_config, snakemake, tables, write_year
 
 MODEL_JOBS = {"tokenise", "store", "plan", "train", "publish"}
 
@@ -17,10 +20,8 @@ def folder(finished, tmp_path):
 
 
 def jobs(printed):
-    return set(re.findall(r"^(?:local)?(?:rule|checkpoint) (\w+):", printed, re.M)) - {
-        "stamp",
-        "all",
-    }
+    names = re.findall(r"^ *(?:local)?(?:rule|checkpoint) (\w+):", printed, re.M)
+    return set(names) - {"stamp", "all"}
 
 
 def trained(folder):
@@ -45,6 +46,20 @@ def append(path, text):
 def test_nothing_reruns_when_no_content_changed(folder, change):
     change(folder)
     assert "Nothing to be done" in snakemake(folder)
+
+
+def test_nothing_reruns_after_a_reinstall_of_the_same_version(folder, tmp_path):
+    (wheel,) = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    shutil.unpack_archive(wheel, tmp_path / "site", "zip")
+    printed = subprocess.check_output(
+        [sys.executable, "-m", "pressdrift", "run", "--cores", "1"],
+        cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    assert str(tmp_path / "site/pressdrift/bundle") in printed
+    assert "Nothing to be done" in printed
 
 
 BIAS = "bias trends bias_controls sources measures"
@@ -142,11 +157,8 @@ def test_a_deleted_model_comes_back(folder):
 def test_tables_are_the_same_bytes_on_one_core_elsewhere_with_files_in_another_order(folder):
     before = tables(folder)
     shutil.rmtree(folder / "results")
-    entries = [f"data/{year}.jsonl" for year in range(LAST_YEAR, 1949, -1)]
-    halves = [{"path": pattern} for pattern in ("data/196*.jsonl", "data/195*.jsonl")]
-    for entry in entries:
-        lines = (folder / entry).read_text().splitlines(keepends=True)
-        (folder / entry).write_text("".join(lines[::-1]))
-    edit_config(folder, corpus=halves)
+    for path in folder.glob("data/*"):
+        path.write_text("".join(path.read_text().splitlines(keepends=True)[::-1]))
+    edit_config(folder, corpus=[{"path": "data/196*.jsonl"}, {"path": "data/195*.jsonl"}])
     snakemake(folder, "tables", cores=1)
     assert tables(folder) == before

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 from stores import random_model
-from studies import BAD, GOOD, JOBS, MAN, TRAITS, WOMAN, edit_config, snakemake, write_study
+from studies import BAD, GOOD, JOBS, MAN, MARKUP, TRAITS, WOMAN, edit_config, snakemake, write_study
 
 from pressdrift.errors import UserError
 from pressdrift.statistics.bayes import az
@@ -66,7 +66,7 @@ def test_the_planted_step_and_level_are_found_with_the_right_sign(study):
     findings = study.table("findings")
     step = findings.query("analysis == 'event' and group == 'woman'").iloc[0]
     assert (step["verdict"], step["low"] > 0) == ("holds", True)
-    assert (findings.query("analysis == 'level' and target == @MARKUP")["estimate"] > 0).all()
+    assert (findings.query(f"analysis == 'level' and target == {MARKUP!r}")["estimate"] > 0).all()
 
 
 def test_a_target_with_no_word_has_empty_values_and_a_reason(study):
@@ -126,7 +126,7 @@ def test_the_manifest_records_config_checksums_seeds_and_versions(study):
 def test_a_notebook_scores_new_words_and_finds_neighbours_and_passages(study):
     table = study.table("bias").query("target == 'jobs'")
     assert np.allclose(study.bias(["JOB*"], "gender")["bias"], table["bias"])
-    macs = study.table("associations").query("group == 'man' and trait == @TRAITS[0]")["mac"]
+    macs = study.table("associations").query(f"group == 'man' and trait == '{TRAITS[0]}'")["mac"]
     assert np.allclose(study.mac(TRAITS[0], "man")["mac"], macs)
     assert len(study.neighbours("She", "herald")) == 4
     passages = study.passages(JOBS[0], "woman", "herald", number=2)

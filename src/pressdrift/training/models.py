@@ -56,6 +56,7 @@ def train_model(
 def save_model(model: KeyedVectors, folder: Path, *, control: bool = False) -> None:
     """Store a model. A control is kept in half precision, in a file that loads without a copy."""
     model.vectors = np.ascontiguousarray(model.vectors, np.float16 if control else np.float32)
+    model.lifecycle_events = None  # gensim would add the time and the path to the file.
     separately = ["vectors"] if control and len(model) else None
     with whole(folder, folder=True) as partial:
         model.save(str(partial / "model.kv"), separately=separately)

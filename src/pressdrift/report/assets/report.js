@@ -27,7 +27,9 @@ function whenSeen(element, action) {
 function cell(value, purpose) {
   if (value === null) return "";
   if (typeof value !== "number") {
-    return purpose === "display" ? `<span title="${escaped(value)}">${escaped(value)}</span>` : value;
+    // DataTables parses what it filters on as HTML too, so text is escaped for every purpose.
+    const text = escaped(value);
+    return purpose === "display" ? `<span title="${text}">${text}</span>` : text;
   }
   if (purpose !== "display" || Number.isInteger(value)) return value;
   return Math.abs(value) >= 100 ? value.toFixed(1) : value.toPrecision(3);
