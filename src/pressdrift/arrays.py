@@ -16,7 +16,9 @@ def bounds_of(lengths: np.ndarray) -> np.ndarray:
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The concatenation of `arange(start, start + length)` over the pairs."""
     bounds = bounds_of(lengths)
-    return np.arange(bounds[-1]) + np.repeat(starts - bounds[:-1], lengths)
+    positions = np.repeat(starts - bounds[:-1], lengths)
+    positions += np.arange(bounds[-1])
+    return positions
 
 
 def runs(lengths: np.ndarray, size: int) -> Iterator[slice]:

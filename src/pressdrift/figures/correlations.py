@@ -80,7 +80,8 @@ def _decay(pairs: pd.DataFrame, title: str) -> Figure:
 def drawings(results: Results) -> Iterator[Drawing]:
     reliability = results.table("reliability").dropna(subset="reliability")
     for source, pairs in results.table("correlations").groupby("source", sort=False):
-        apart = pairs[pairs["start_a"] < pairs["start_b"]].dropna(subset="r")
+        apart = pairs[pairs["start_a"] < pairs["start_b"]]
+        apart = apart[apart.groupby("group")["r"].transform("count") > 0]
         label = style.source_label(str(source))
         for group in apart["group"].unique():
             title = f"The traits of {group} in {label}, period against period"

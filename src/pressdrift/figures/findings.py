@@ -36,6 +36,8 @@ def intervals(
     axis.set_yticks(position, names, fontsize=7)
     axis.set_ylim(len(names) - 0.4, -0.6)
     axis.locator_params(axis="x", nbins=5)
+    if not tested.any():
+        axis.set(xlim=(-1, 1), xticks=[0])
 
 
 def _panel(axis: Axes, rows: pd.DataFrame, comparisons: Mapping[str, Sequence[str]]) -> None:

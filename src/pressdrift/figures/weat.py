@@ -21,9 +21,12 @@ def _series(
     weat: pd.DataFrame, groups: Sequence[str], events: Mapping[str, Event], title: str
 ) -> Figure:
     figure, axes = style.panels(len(groups), title, columns=2, height=1.8)
+    step = (weat["end"] - weat["start"]).max() + 1
+    starts = range(weat["start"].min(), weat["start"].max() + 1, step)
     for axis, group in zip(axes, groups, strict=True):
         rows = where(weat, group=group)
-        means = rows.groupby(["start", "end"], as_index=False)[["weat"]].mean()
+        # The line breaks where a period has no score.
+        means = rows.groupby("start")[["end", "weat"]].mean().reindex(starts).reset_index()
         style.zero_line(axis)
         axis.plot(
             style.middle(rows), rows["weat"], ".", color="#AAAAAA", markersize=2, label="A label"

@@ -39,7 +39,7 @@ def _copy_shard(
     spans = pd.DataFrame({"offset": offsets, "length": lengths})
     for ids, bounds in read_ranges(shard / "tokens.u32", spans):
         local = np.minimum(ids, len(words)).astype(np.intp)
-        new_ids, counted, content = to_store[local], trained[local], hashes[local]
+        new_ids, counted, content = (column.take(local) for column in (to_store, trained, hashes))
         markers = np.flatnonzero(ids >= PHRASE)
         new_ids[markers] = content[markers] = ids[markers]
         out.write(new_ids.astype("<u4", copy=False).data)

@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 A = TypeVar("A")
 B = TypeVar("B")
 
-BATCH_CHARACTERS = 4_000_000
+BATCH_CHARACTERS = 8_000_000
 PHRASES_PER_BLOCK = 256
 
 _DOCUMENTS = pa.schema(
@@ -155,9 +155,9 @@ def write_shard(
         for pieces in _map_in_order(partial(_tokenise, rules), _batches(documents()), processes):
             for words, ids, table in pieces:
                 to_shard = np.fromiter(map(index.__getitem__, words), np.uint32, len(words))
-                is_word = ids < PHRASE
-                ids[is_word] = to_shard[ids[is_word]]
-                token_file.write(ids.astype("<u4", copy=False).data)
+                own = np.append(to_shard, np.uint32(0)).take(ids, mode="clip")
+                np.copyto(own, ids, where=ids >= PHRASE)
+                token_file.write(own.astype("<u4", copy=False).data)
                 document_file.write_table(table)
                 progress.advance(len(ids))
         document_file.close()

@@ -8,7 +8,7 @@ import re
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -22,9 +22,11 @@ from pressdrift.tokens.normalise import normalise, unify
 from pressdrift.tokens.rules import LETTERS, SplitRules
 
 # A hyphen after a letter at a line's end, unless a name follows (Noord-Holland).
-_BROKEN_WORD = re.compile(
-    r"[-\u00ad\u2010¬⸗](?<=[^\W\d_].)[ \t]*(?:\r\n?|\n)[ \t]*(?![A-Z][a-z])(?=[^\W\d_])"
-)
+# Patterns that start with a literal are found several times faster, so each hyphen has its own.
+_BROKEN_WORDS = {
+    hyphen: re.compile(hyphen + r"(?<=[^\W\d_].)[ \t]*(?:\r\n?|\n)[ \t]*(?![A-Z][a-z])(?=[^\W\d_])")
+    for hyphen in "-\u00ad\u2010¬⸗"
+}
 _ASCII_TO_LOWER_OR_SPACE = bytes(
     byte if byte > 127 else ord(chr(byte).lower() if chr(byte).isalpha() else " ")
     for byte in range(256)
@@ -62,7 +64,7 @@ class Tokeniser:
 
     def __call__(self, texts: Sequence[str], *, segmented: bool = False) -> Tokens:
         """Tokenise texts. `segmented` says that Chinese already has spaces between its words."""
-        texts = [self._protect(_BROKEN_WORD.sub("", text)) for text in texts]
+        texts = [self._protect(_rejoin(text)) for text in texts]
         if self.rules.segmenter and not segmented:
             cut = _segmenter(self.rules.segmenter)
             lists = (cut(unify(_encode(text).decode(), self.rules.simplify)) for text in texts)
@@ -72,26 +74,34 @@ class Tokeniser:
             joined = pa.array(spaced, pa.large_binary()).view(pa.large_string())
             pieces = pc.ascii_split_whitespace(joined)
         encoded = pc.dictionary_encode(pieces.flatten())
-        words_of = [self._words(piece) for piece in encoded.dictionary.to_pylist()]
-        index: dict[str, int] = {}
-        flat = [index.setdefault(word, len(index)) for word in chain.from_iterable(words_of)]
-        sizes = np.fromiter(map(len, words_of), np.int64, len(words_of))
-        occurrences = encoded.indices.to_numpy()
-        lengths = sizes[occurrences]
-        ids = np.array(flat, np.uint32)[ranges(bounds_of(sizes)[occurrences], lengths)]
-        return Tokens(list(index), ids, bounds_of(lengths)[pieces.offsets.to_numpy()])
+        words, first, sizes = self._words_of(encoded.dictionary)
+        index, occurrences = pc.dictionary_encode(words), encoded.indices.to_numpy()
+        lengths = sizes.take(occurrences)
+        ids = index.indices.to_numpy().take(ranges(first.take(occurrences), lengths))
+        bounds = bounds_of(lengths)[pieces.offsets.to_numpy()]
+        return Tokens(index.dictionary.to_pylist(), ids.view(np.uint32), bounds)
 
     def split(self, texts: Sequence[str]) -> list[list[str]]:
         """Each text's words."""
         words, ids, bounds = self(texts)
         return [[words[i] for i in ids[start:end]] for start, end in pairwise(bounds)]
 
+    def _words_of(self, pieces: pa.Array) -> tuple[pa.Array, np.ndarray, np.ndarray]:
+        """The words of all pieces, and for each piece where its own start and how many they are.
+
+        Most pieces are one word of ASCII letters, and never become Python strings.
+        """
+        plain = pc.ascii_is_alpha(pieces).to_numpy(zero_copy_only=False)
+        others = [self._words(piece) for piece in pieces.filter(~plain).to_pylist()]
+        first, sizes = np.ones((2, len(pieces)), np.int64)
+        sizes[~plain] = [*map(len, others)]
+        first[plain] = np.arange(plain.sum())
+        first[~plain] = plain.sum() + bounds_of(sizes[~plain])[:-1]
+        rest = pa.array([*chain.from_iterable(others)], pieces.type)
+        return pa.concat_arrays([pc.ascii_lower(pieces.filter(plain)), rest]), first, sizes
+
     def _words(self, piece: str) -> Sequence[str]:
-        if piece.isascii() and piece.isalpha():
-            return (piece.lower(),)
-        if piece in self._kept:
-            return (self._kept[piece],)
-        return LETTERS.findall(normalise(piece, self.rules.simplify))
+        return (self._kept[piece],) if piece in self._kept else _letters(piece, self.rules.simplify)
 
     @cached_property
     def _kept(self) -> dict[str, str]:
@@ -110,6 +120,17 @@ class Tokeniser:
             lambda match: placeholders.get(match[0].lower(), match[0]),
             unify(_encode(text).decode(), self.rules.simplify).replace("’", "'"),
         )
+
+
+@lru_cache(2**17)
+def _letters(piece: str, simplify: bool) -> tuple[str, ...]:
+    return tuple(LETTERS.findall(normalise(piece, simplify)))
+
+
+def _rejoin(text: str) -> str:
+    for hyphen, pattern in _BROKEN_WORDS.items():
+        text = pattern.sub("", text) if hyphen in text else text
+    return text
 
 
 def _encode(text: str) -> bytes:
