@@ -12,9 +12,11 @@ from common import reference
 COMMON_WORDS = 4000
 
 
-def real_texts(archive: str) -> list[str]:
+def real_texts(archive: str, part: str = "") -> list[str]:
+    """The text of each file in a reference archive whose path holds `part`."""
     with tarfile.open(reference("corpora", f"{archive}.tar.xz")) as tar:
-        texts = [tar.extractfile(member).read().decode() for member in tar if member.isfile()]
+        chosen = (member for member in tar if member.isfile() and part in member.name)
+        texts = [tar.extractfile(member).read().decode() for member in chosen]
     return [text for text in texts if text.strip()]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from common import ROOT, reference
 from gensim.models import KeyedVectors
 from gensim.test.utils import datapath
 from scipy.stats import spearmanr
@@ -13,17 +14,17 @@ from scipy.stats import spearmanr
 from pressdrift.lexicons import read_word_list
 from pressdrift.scores.association import bias, mac
 
-RESOURCES = Path(__file__).parents[1] / "resources"
+RESOURCES = ROOT / "resources"
 BIAS_WORDS = 2000  # The most frequent ones.
 
 Pairs = list[tuple[str, str, float]]
 
 
-def rated_pairs(language: str, reference: Path) -> dict[str, Pairs]:
+def rated_pairs(language: str) -> dict[str, Pairs]:
     """Pairs of words whose similarity people rated, by the name of the data set."""
     files = {
         "en": {"WordSim-353": datapath("wordsim353.tsv"), "SimLex-999": datapath("simlex999.txt")},
-        "zh": {"COS960": reference / "oracles" / "zh-cos960.txt"},
+        "zh": {"COS960": reference("oracles", "zh-cos960.txt")},
     }
     return {name: list(_read_pairs(Path(path))) for name, path in files.get(language, {}).items()}
 
@@ -42,7 +43,7 @@ def similarity(model: KeyedVectors, pairs: Pairs) -> float:
 
 
 def compare(
-    fast: Sequence[KeyedVectors], gensim: Sequence[KeyedVectors], language: str, reference: Path
+    fast: Sequence[KeyedVectors], gensim: Sequence[KeyedVectors], language: str
 ) -> Iterator[tuple[str, list[float], list[float]]]:
     """Each measure's name, its values for the fast engine, and its values for gensim.
 
@@ -59,7 +60,7 @@ def compare(
     def both(measure: Callable[..., float], *arguments: object) -> list[list[float]]:
         return [[measure(model, *arguments) for model in models] for models in (fast, gensim)]
 
-    for name, pairs in rated_pairs(language, reference).items():
+    for name, pairs in rated_pairs(language).items():
         covered = [pair for pair in pairs if pair[0] in known and pair[1] in known]
         yield f"{name}, {len(covered)} of {len(pairs)} pairs", *both(similarity, covered)
     yield "Mean MAC of traits", *both(lambda model: mac(model, traits, [*women, *men]).mean())
