@@ -2,9 +2,9 @@
 
 from pressdrift.config.text import Training
 
-# Seconds per token and epoch on one core, at 300 dimensions and window 3.
-_FAST = {"skipgram": 1.6e-7, "cbow": 0.9e-7}
-_GENSIM_IS_SLOWER = 8
+# Seconds per token and epoch on one AVX2 core, at 300 dimensions and window 3.
+_FAST = {"skipgram": 6e-7, "cbow": 2.7e-7}
+_GENSIM_IS_SLOWER = 5
 _PER_MODEL_SECONDS = 0.05
 
 BASE_MEGABYTES = 600
@@ -14,7 +14,7 @@ def training_seconds(settings: Training, tokens: float) -> float:
     per_token = _FAST[settings.architecture] * (settings.dimensions + 100) / 400
     per_token *= (settings.window + 3) / 6
     if settings.loss == "hierarchical":
-        per_token *= 2 if settings.architecture == "skipgram" else 1.2
+        per_token *= 1.6 if settings.architecture == "skipgram" else 1.8
     if 0 < settings.sample < 1e-4:
         per_token /= 2
     if settings.engine == "gensim":

@@ -53,8 +53,8 @@ class Step(Builder):
     def prepare(self, width: int, arrays: Sequence[ir.Value], example: Sequence[ir.Value]) -> None:
         """Name the arguments of `_step`."""
         self.width = width
-        # How many vectors of running sums fit in the registers, beside their operands.
-        self.tile = 16 if "+avx512f" in processor()[2] else 6
+        # How many running sums fit in the registers, for dot products and for updates.
+        self.tile, self.strip = (16, 10) if "+avx512f" in processor()[2] else (6, 5)
         self.vectors, self.outputs, inputs, targets = arrays
         first_input, self.input_count, first_target, self.target_count, rate, coming = example
         self.inputs, self.targets = self.at(inputs, first_input), self.at(targets, first_target)
@@ -68,16 +68,16 @@ class Step(Builder):
             with self.if_then(self.icmp_signed("==", self.input_count, INT64(count))):
                 rows = [self.input_row(i) for i in range(count)]
                 self.find_gradients(rows)
-                for columns in self.strips(max(1, self.tile // 2 // count)):
+                for columns in self.strips(max(1, (self.strip - 1) // count)):
                     changes = self.move_targets(rows, columns)
                     for row, change in zip(rows, changes, strict=True):
                         self.move_input(row, columns, change)
 
     def cbow(self) -> None:
         """The mean of the input words predicts the targets, and each word gets the whole change."""
-        mean, strip = self.scratch(self.width), self.tile * 2 // 3
+        mean = self.scratch(self.width)
         share = self.splat(self.fdiv(FLOAT(1), self.sitofp(self.input_count, FLOAT)))
-        for columns in self.strips(strip):
+        for columns in self.strips(self.strip):
             sums = self.zeros(len(columns))
             with self.loop(self.input_count) as i:
                 row = self.input_row(i)
@@ -86,7 +86,7 @@ class Step(Builder):
             for total, column in zip(sums, columns, strict=True):
                 self.write(self.load(total), mean, column)
         self.find_gradients([mean])
-        for columns in self.strips(strip):
+        for columns in self.strips(self.strip):
             (change,) = self.move_targets([mean], columns)
             with self.loop(self.input_count) as i:
                 self.move_input(self.input_row(i), columns, change)
@@ -148,7 +148,6 @@ class Step(Builder):
         for column in columns:
             self.prefetch(self.coming_input, column)
         changes = [self.zeros(len(columns)) for _ in rows]
-        xs = [[self.read(row, column) for column in columns] for row in rows]
         with self.loop(self.target_count) as j:
             target, coming = self.target_row(j), self.target_row(self.add(j, INT64(LOOKAHEAD)))
             cells = [self.at(self.table, i * _TABLE_ROW, j) for i in range(len(rows))]
@@ -156,9 +155,9 @@ class Step(Builder):
             for k, column in enumerate(columns):
                 self.prefetch(coming, column)
                 y = self.read(target, column)
-                for g, x, change in zip(gradients, xs, changes, strict=True):
+                for g, row, change in zip(gradients, rows, changes, strict=True):
                     self.accumulate(change[k], g, y)
-                    y = self.multiply_add(g, x[k], y)
+                    y = self.multiply_add(g, self.read(row, column), y)
                 self.write(y, target, column)
         return [[self.load(total) for total in change] for change in changes]
 
