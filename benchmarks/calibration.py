@@ -8,6 +8,7 @@ plan, shuffles, trainer and tests, with models kept in memory.
 
 import argparse
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -104,31 +105,50 @@ def redate(store: Path, case: Case, folder: Path, rng: np.random.Generator) -> T
     return copy
 
 
+def _near(found: np.ndarray) -> np.ndarray:
+    """The positions within the training window of those found."""
+    return np.convolve(found, np.ones(7))[3:-3] > 0
+
+
+def companions(store: TokenStore, lists: WordLists) -> list[str]:
+    """The 30 common words that most often stand near a man's label.
+
+    Most words, occupations among them, do so too seldom for swaps to move them far enough.
+    """
+    words = np.array(store.words.to_pylist(), object)
+    tokens = np.fromfile(store.folder / "tokens.u32", "<u4")
+    counts = np.bincount(tokens, minlength=len(words))
+    beside = np.bincount(tokens, _near(np.isin(words, lists.groups["man"])[tokens]), len(words))
+    share = pd.Series(beside / np.maximum(counts, 1), words)[counts >= 500]
+    return list(share.drop(lists.labels, errors="ignore").nlargest(30).index)
+
+
 def plant(store: TokenStore, lists: WordLists, rate: float, rng: np.random.Generator) -> None:
-    """Near occupations, turn men's labels into women's: never in the first period, at `rate` in
-    the last."""
+    """Near the planted target, turn men's labels into women's: never in the first period, at
+    `rate` in the last."""
     index = {word: i for i, word in enumerate(store.words.to_pylist())}
     swap = np.arange(len(index), dtype="<u4")
     for woman, man in zip(*lists.compared("woman").values(), strict=True):
         if woman in index and man in index:
             swap[index[man]] = index[woman]
-    targets = [index[word] for word in lists.targets["occupations"] if word in index]
+    targets = [index[word] for word in lists.targets["planted"]]
     tokens = np.memmap(store.folder / "tokens.u32", "<u4", "r+")
     for offset, length, year in store.documents()[["offset", "length", "year"]].to_numpy():
         text = tokens[offset : offset + length]
-        near = np.convolve(np.isin(text, targets), np.ones(7))[3:-3] > 0
+        near = _near(np.isin(text, targets))
         chosen = near & (rng.random(length) < rate * (year - 1) / (len(SHARES) - 1))
         text[chosen] = swap[text[chosen]]
     tokens.flush()
 
 
-def run_study(store: Path, case: Case, rate: float, seed: int) -> pd.DataFrame:
+def run_study(store: Path, case: Case, rate: float | None, seed: int) -> pd.DataFrame:
     """The findings on one corpus, and the p of the papers' word-level slope as `papers_p`."""
     rng, config = np.random.default_rng(seed), config_of(case, seed)
     lists = WordLists.load(config)
     with tempfile.TemporaryDirectory() as folder:
         text = redate(store, case, Path(folder), rng)
-        if rate:
+        if rate is not None:
+            lists.targets["planted"] = companions(TokenStore(store), lists)
             plant(text, lists, rate, rng)
         plan = plan_models(config, text)
         wanted = recipes(text, plan, {m.key for m in plan if m.key}, config.training)
@@ -152,7 +172,9 @@ def run_study(store: Path, case: Case, rate: float, seed: int) -> pd.DataFrame:
     return table.assign(papers_p=[papers.get(key) for key in keys], corpus=seed)
 
 
-def run_studies(store: Path, case: Case, rate: float, seeds: range, cores: int) -> pd.DataFrame:
+def run_studies(
+    store: Path, case: Case, rate: float | None, seeds: range, cores: int
+) -> pd.DataFrame:
     with ProcessPoolExecutor(cores) as pool:
         return pd.concat(pool.map(partial(run_study, store, case, rate), seeds), ignore_index=True)
 
@@ -167,7 +189,7 @@ def _rate(rows: pd.DataFrame, column: str) -> str:
 
 def null_rows(stores: dict[Case, Path], corpora: int, cores: int) -> Iterator[list[str]]:
     for name, case in CASES.items():
-        table = run_studies(stores[case], case, 0, range(corpora), cores)
+        table = run_studies(stores[case], case, None, range(corpora), cores)
         random, analysis = table["target"].str.startswith("random"), table["analysis"]
         trends = table[(analysis == "trend") & ~random]
         yield [
@@ -185,14 +207,15 @@ def power_row(store: Path, runs: int, cores: int) -> list[str]:
 
     def planted(rate: float, seeds: range) -> pd.DataFrame:
         table = run_studies(store, case, rate, seeds, cores)
-        return table.query(
-            "analysis == 'trend' and comparison == 'woman' and target == 'occupations'"
-        )
+        return table.query("analysis == 'trend' and comparison == 'woman' and target == 'planted'")
 
     null = planted(0, range(1000, 1004))
     errors = (null["high"] - null["estimate"]) / stats.t.ppf(0.975, 8) / np.sqrt(1 + 1 / 9)
     null_sd = np.sqrt((errors**2).mean())
-    rate = min(4 * null_sd / planted(1, range(1000, 1004))["estimate"].mean(), 1)
+    most = planted(1, range(1000, 1004))["estimate"].mean() - null["estimate"].mean()
+    if most < 4 * null_sd:
+        sys.exit(f"Swapping every label plants only {most / null_sd:.1f} standard deviations.")
+    rate = 4 * null_sd / most
     table = planted(rate, range(runs))
     found = (table["p"] < 0.05) & (table["estimate"] > 0)
     size = table["estimate"].mean() / null_sd
