@@ -121,7 +121,10 @@ def _source_slopes(slopes: pd.DataFrame, targets: Sequence[str], pair: Sequence[
 def drawings(results: Results) -> Iterator[Drawing]:
     config, lines = results.config, results.table("trend_lines")
     means = results.table("bias_means").dropna(subset="bias_z")
-    reading = "A mean outside the grey band differs from what shuffled dates give."
+    reading = (
+        "The grey band is the range of each mean with dates shuffled. The findings test the slope, "
+        "which can stand out when no single mean does."
+    )
     for (comparison, target), rows in means.groupby(["comparison", "target"], sort=False):
         about, name = {"comparison": comparison, "target": target}, (str(comparison), str(target))
         pair = config.comparisons[name[0]]

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 def _rows(model: KeyedVectors, words: Iterable[str]) -> np.ndarray:
     index = model.key_to_index
     rows = np.array([index[word] for word in words if word in index], dtype=np.intp)
-    return rows[model.vectors[rows].any(axis=1)]
+    # The first number nearly always settles it, which spares reading whole rows from disk.
+    filled = model.vectors[rows, 0] != 0
+    filled[~filled] = model.vectors[rows[~filled]].any(axis=1)
+    return rows[filled]
 
 
 def present(model: KeyedVectors, words: Iterable[str]) -> list[str]:
