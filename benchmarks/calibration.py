@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -39,9 +40,10 @@ from pressdrift.training.catalogue import COARSE, Catalogue
 from pressdrift.training.models import train_model
 from pressdrift.training.plan import plan_models, recipes
 
-SHARES = [0.1, 0.2, 0.3, 0.4]
+PERIODS = 4
 PAIRS = [("woman", "man"), ("poor", "rich"), ("young", "elderly")]
 RANDOM_LISTS = 10
+PRONOUNS = {"woman": ["she", "her"], "man": ["he", "his"]}
 
 
 class Case(NamedTuple):
@@ -49,6 +51,7 @@ class Case(NamedTuple):
     language: str
     preset: str
     tokens: int
+    shares: tuple[float, ...] = (0.1, 0.2, 0.3, 0.4)
 
 
 EXPONENT = Case("womans-exponent", "en", "peoples-daily", 1_000_000)
@@ -69,7 +72,7 @@ def config_of(case: Case, seed: int = 0) -> Config:
             "language": case.language,
             "preset": case.preset,
             "corpus": {"path": str(reference("corpora", f"{case.archive}.tar.xz"))},
-            "years": [1, len(SHARES)],
+            "years": [1, PERIODS],
             "periods": {"coarse": {"years": 1}, "fine": None},
             # The Dutch preset's 1e-5 would leave next to nothing of so small a corpus.
             "training": {"dimensions": 64, "min_count": 5, "sample": 1e-3, "seed": seed},
@@ -90,14 +93,14 @@ def tokenise(case: Case, folder: Path) -> Path:
 
 
 def redate(store: Path, case: Case, folder: Path, rng: np.random.Generator) -> TokenStore:
-    """A random part of the corpus, with whole issues put in periods of unequal size at random."""
+    """A random part of the corpus, with whole issues put in periods at random."""
     copy = TokenStore(Path(shutil.copytree(store, folder / "store")))
     documents = copy.documents()
     by_year = documents["date"].str.len() <= 4
     issue = pd.Series(np.where(by_year, -1 - documents.index, documents["date"].cat.codes))
     sizes = documents["tokens"].groupby(issue).sum().sample(frac=1, random_state=rng)
     chosen = sizes.index[sizes.cumsum() - sizes < case.tokens]
-    years = pd.Series(rng.choice(len(SHARES), len(chosen), p=rng.permutation(SHARES)) + 1, chosen)
+    years = pd.Series(rng.choice(PERIODS, len(chosen), p=rng.permutation(case.shares)) + 1, chosen)
     documents["year"] = issue.map(years)
     documents.dropna(subset="year").astype({"year": "int16"}).to_parquet(
         folder / "store/documents.parquet"
@@ -136,7 +139,7 @@ def plant(store: TokenStore, lists: WordLists, rate: float, rng: np.random.Gener
     for offset, length, year in store.documents()[["offset", "length", "year"]].to_numpy():
         text = tokens[offset : offset + length]
         near = _near(np.isin(text, targets))
-        chosen = near & (rng.random(length) < rate * (year - 1) / (len(SHARES) - 1))
+        chosen = near & (rng.random(length) < rate * (year - 1) / (PERIODS - 1))
         text[chosen] = swap[text[chosen]]
     tokens.flush()
 
@@ -150,6 +153,8 @@ def run_study(store: Path, case: Case, rate: float | None, seed: int) -> pd.Data
         if rate is not None:
             lists.targets["planted"] = companions(TokenStore(store), lists)
             plant(text, lists, rate, rng)
+            # Swaps mostly hit pronouns; the other labels would dilute the trend below its size.
+            lists = replace(lists, groups=lists.groups | PRONOUNS)
         plan = plan_models(config, text)
         wanted = recipes(text, plan, {m.key for m in plan if m.key}, config.training)
         models = {entry.key: train_model(text, part, own) for entry, part, own in wanted}
@@ -203,7 +208,8 @@ def null_rows(stores: dict[Case, Path], corpora: int, cores: int) -> Iterator[li
 
 def power_row(store: Path, runs: int, cores: int) -> list[str]:
     """Pilot runs give the null standard deviation, and the swap rate that plants four of them."""
-    case = EXPONENT._replace(tokens=3_000_000)
+    # Equal periods give every run the same null standard deviation.
+    case = EXPONENT._replace(tokens=4_000_000, shares=(1 / PERIODS,) * PERIODS)
 
     def planted(rate: float, seeds: range) -> pd.DataFrame:
         table = run_studies(store, case, rate, seeds, cores)
@@ -216,6 +222,7 @@ def power_row(store: Path, runs: int, cores: int) -> list[str]:
     if most < 4 * null_sd:
         sys.exit(f"Swapping every label plants only {most / null_sd:.1f} standard deviations.")
     rate = 4 * null_sd / most
+    print(f"\nNull standard deviation {null_sd:.4f}; swap rate {rate:.0%}", flush=True)
     table = planted(rate, range(runs))
     found = (table["p"] < 0.05) & (table["estimate"] > 0)
     size = table["estimate"].mean() / null_sd
