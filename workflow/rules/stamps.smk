@@ -8,6 +8,7 @@ rule stamp:
         str(layout.stamp("{stage}", "{key}")),
     log:
         str(layout.log("stamps/{stage}-{key}")),
+    priority: 2
     threads: 1
     resources:
         mem_mb=50,
