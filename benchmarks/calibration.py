@@ -21,6 +21,7 @@ import numpy as np
 import pandas as pd
 from common import ROOT, print_table, reference
 from planting import Text, Trained
+from scipy import stats
 from threadpoolctl import threadpool_limits
 
 from pressdrift.analyses.correlations.tables import mac_profiles
@@ -228,28 +229,30 @@ def random_labels(case: Case, corpora: int = 8) -> Rows:
     yield [_rate(pd.concat(tables, ignore_index=True).dropna(subset="p"))]
 
 
-def moved(case: Case, corpora: int = 3) -> Rows:
-    """30% of eight ordinary lists' uses move into passages about women by the last period.
+def moved(case: Case, corpora: int = 8) -> Rows:
+    """30% of eight lists' uses move to within ten words of a woman's label by the last period."""
+    text, lists, model = text_of(case), gender_lists(case), outside_model(case)
 
-    Such a passage has a woman's label within ten words, and no man's. The weaker plant lets it
-    have men's labels too.
-    """
-    text, lists = text_of(case), gender_lists(case)
-    weaker = text.near(lists.groups["woman"]) & ~text.is_any([*lists.labels, *lists.target_words])
-
-    def share(goals: np.ndarray) -> str:
+    def share(targets: list[dict[str, list[str]]]) -> str:
         tables = []
-        for seed in range(corpora):
+        for seed, chosen in enumerate(replace(lists, targets=some) for some in targets):
             config, rng = config_of(case, training={"seed": seed}), np.random.default_rng(seed)
-            planted = text.exchange(lists.target_words, goals, 0.3, config, rng)
-            tables.append(Trained.on(planted, config).judge(lists)[0].query("analysis == 'trend'"))
+            words = chosen.target_words
+            goals = text.near(lists.groups["woman"]) & ~text.is_any([*lists.labels, *words])
+            planted = Trained.on(text.exchange(words, goals, 0.3, config, rng), config)
+            tables.append(planted.judge(chosen)[0].query("analysis == 'trend'"))
         found = pd.concat(tables).eval("verdict == 'holds' and toward == 'woman'")
         return f"{found.sum()} of {len(found)} ({found.mean():.0%})"
 
+    common = without(model.index_to_key[300:3000], lists.labels)
+    topics = [
+        {seed: without(near, lists.labels) for seed, near in neighbours(model, seeds, 12).items()}
+        for seeds in np.random.default_rng(0).choice(common, (corpora, 8), False).tolist()
+    ]
     before = trained(case).judge(lists)[0].query("analysis == 'trend' and verdict == 'holds'")
     yield [
-        share(weaker & ~text.near(lists.groups["man"])),
-        share(weaker),
+        share([lists.targets] * corpora),
+        share(topics),
         f"{len(before)} of {len(lists.targets)}",
     ]
 
@@ -261,7 +264,7 @@ def _trend_tests(findings: pd.DataFrame, evidence: pd.DataFrame) -> np.ndarray:
     return np.array([vectors, matched, counts])
 
 
-def exchanged(case: Case, corpora: int = 3) -> Rows:
+def exchanged(case: Case, corpora: int = 8) -> Rows:
     """Half of the occupations' uses change places with words that lean to women, in 3.4M words."""
     lists, model, shifts = gender_lists(case), outside_model(case), []
     lists = replace(lists, targets={"occupations": lists.targets["occupations"]})
@@ -273,7 +276,7 @@ def exchanged(case: Case, corpora: int = 3) -> Rows:
         planted = text.exchange(lists.target_words, text.is_any(leaning), 0.5, config, rng)
         null, changed = (_trend_tests(*Trained.on(t, config).judge(lists)) for t in (text, planted))
         shifts.append((changed[:, 0] - null[:, 0]) / ((null[:, 2] - null[:, 1]) / 4))
-    yield [f"{shift:.1f}" for shift in np.mean(shifts, axis=0)]
+    yield [f"{np.mean(each):.1f} ± {stats.sem(each):.1f}" for each in np.transpose(shifts)]
 
 
 def census(case: Case) -> Rows:
@@ -368,7 +371,7 @@ PARTS = {
     "separate": (partial(unrelated, vectors="separate"), True, _UNRELATED),
     "dates": (random_dates, True, ["Trend", "Valence", "Event"]),
     "labels": (random_labels, True, ["Level"]),
-    "moved": (moved, True, ["Planted trends that hold", "Weaker plant", "No plant"]),
+    "moved": (moved, True, ["Ordinary lists", "Random topics", "No plant"]),
     "exchanged": (exchanged, True, ["Vectors, null sd", "Matched", "Counts"]),
     "census": (census, False, ["Shared", "Separate", "The whole text's model"]),
     "profiles": (

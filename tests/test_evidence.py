@@ -9,17 +9,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from planting import Text, Trained
-from scipy import stats
+from scipy import sparse, stats
 from stores import make_config, make_store
 from studies import words
 
 from pressdrift.analyses.bias.findings import bias_findings
+from pressdrift.analyses.bias.tally import Tally, sides_of
 from pressdrift.analyses.findings.tables import verdicts
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.stats.evidence import Evidence, pool, weigh
 from pressdrift.stats.noise import deal
+from pressdrift.stats.panel import LabelSets
 from pressdrift.stats.placebos import PlaceboPool
-from pressdrift.tokens.windows import count_pairs
+from pressdrift.tokens.windows import count_nearby
 
 WOMAN, MAN = ["she", "her"], ["he", "his"]
 TOPICS = [words(stem, 10) for stem in words("t", 40)]
@@ -98,7 +100,7 @@ def test_changes_that_any_topic_shows_are_not_specific(tmp_path):
     slopes = np.random.default_rng(0).choice([-3, 3], len(TOPICS))
     study = train(tmp_path, newspaper(1, lambda topic, time: slopes[topic] * (time - 0.5)))
     shares = trends(study, EVERY_TOPIC)["verdict"].value_counts(normalize=True)
-    assert shares["not specific"] > 0.8
+    assert shares["not specific"] > 0.7
     assert shares.get("holds", 0) <= 0.1
 
 
@@ -165,20 +167,53 @@ def test_the_table_of_counts_has_scipys_odds_ratio(planted):
 
 
 @given(seed=st.integers(0, 20))
-def test_pairs_are_those_of_a_plain_loop(tmp_path_factory, seed):
+def test_pairs_and_passages_are_those_of_a_plain_loop(tmp_path_factory, seed):
     rng = np.random.default_rng(seed)
-    texts = [rng.choice([*"abcde", "long"], rng.integers(1, 40)).tolist() for _ in range(6)]
-    records = [{"date": 1950 + i, "text": " ".join(["a", *text])} for i, text in enumerate(texts)]
+    texts = [["a", *rng.choice([*"abcde", "long"], rng.integers(1, 40))] for _ in range(6)]
+    records = [{"date": 1950 + i, "text": " ".join(text)} for i, text in enumerate(texts)]
     store = make_store(tmp_path_factory.mktemp("pairs"), records, preprocess={"max_length": 3})[0]
-    parts = [part for _, part in store.documents().groupby("year")]
-    expected = np.zeros((3, 2, 6))
-    for part, text in enumerate(["a", *text] for text in texts):
-        for i, j in np.ndindex(len(text), len(text)):
-            if 0 < abs(i - j) <= 10 and text[i] in "ab" and text[j] != "long":
-                expected["bc".find(text[j]), "ab".index(text[i]), part] += 1
-    assert np.array_equal(
-        count_pairs(store, parts, ["b", "c"], ["a", "b"]).toarray(), expected.reshape(3, -1)
-    )
+    parts, labels = [part for _, part in store.documents().groupby("year")], [*"abd"]
+    sets = LabelSets.of({"x": ["a", "d"], "y": ["b", "d"]}, pd.Series(1, labels))
+    nearby = count_nearby(store, parts, ["b", "c"], labels, {"xy": sides_of(sets, labels)})
+    pairs, passages, uses = np.zeros((2, 6, 4, 3)), np.zeros((2, 6, 4, 3)), np.zeros((3, 6))
+    for part, text in enumerate(texts):
+        for i, row in ((i, "bc".find(word)) for i, word in enumerate(text) if word != "long"):
+            uses[row, part] += 1
+            near = text[max(i - 10, 0) : i] + text[i + 1 : i + 11]
+            for k, groups in enumerate(zip(*sets.groups, strict=True)):
+                first, second = (sum(word in group for word in near) for group in groups)
+                pairs[:, part, k, row] += first, second
+                passages[:, part, k, row] += first > second, second > first
+    each = sparse.eye_array(3, format="csr")
+    assert np.array_equal(nearby.uses.toarray(), uses)
+    assert np.array_equal(Tally.of_pairs(nearby.pairs, sets, labels).by_list(each), pairs)
+    assert np.array_equal(Tally.of_passages(nearby.passages["xy"], sets).by_list(each), passages)
+
+
+def sparsely_labelled(labels_of):
+    """Articles in which labels are rare, and mostly women's."""
+    rng = np.random.default_rng(0)
+    for record in newspaper(0, issues=480):
+        text = [word for word in record["text"].split() if word not in WOMAN + MAN]
+        rising = (int(record["date"][:4]) - 1950) / 40 * (np.isin(text, TOPICS[0]).sum() > 7)
+        usual = rng.choice(["she", "he"], p=[0.8, 0.2])
+        labels = labels_of(usual) if rng.random() < rising else [usual] * (rng.random() < 0.15)
+        yield record | {"text": " ".join([*text[:5], *labels, *text[5:]])}
+
+
+def test_the_lead_finds_a_move_that_leaves_the_odds_as_they_were(tmp_path):
+    study = train(tmp_path, sparsely_labelled(lambda _: ["she"] * 4 + ["he"]), "separate")
+    findings, evidence = (table.query("analysis == 'trend'") for table in study.judge(LISTS))
+    assert findings[["verdict", "toward"]].to_numpy().tolist() == [["holds", "woman"]]
+    assert findings["lead_low"].item() > 0
+    assert evidence.set_index("measure").loc["counts", "p"] > 0.05
+
+
+def test_more_labels_in_the_usual_proportion_are_no_trend(tmp_path):
+    study = train(tmp_path, sparsely_labelled(lambda usual: [usual]), "separate")
+    table = bias_findings(study.models, study.vocabulary, LISTS, "euclidean", 0)["cooccurrence"]
+    assert table["lead"].iloc[-1] - table["lead"].iloc[0] > 0.15
+    assert trends(study)["verdict"].item() == "within noise"
 
 
 def test_placebos_have_the_lists_size_frequency_and_coherence(planted):

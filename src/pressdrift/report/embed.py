@@ -11,7 +11,7 @@ import pandas as pd
 from PIL import Image
 
 from pressdrift.files import read_json
-from pressdrift.stats.evidence import COUNTS
+from pressdrift.stats.evidence import COUNTS, LEAD
 from pressdrift.study import Study
 
 FIGURE_BYTES = 8_000_000
@@ -48,12 +48,11 @@ class Gallery:
 
     def of_finding(self, finding: dict[str, Any]) -> dict[str, Any] | None:
         """The curve, with its noise band, that a finding is about."""
-        by_counts = finding["measures"][0]["measure"] == COUNTS
-        kind = "bias" if by_counts else _FIGURE_KINDS[finding["analysis"]]
-        for figure in self.of_kind(kind):
-            same = all(
-                figure[key] == finding[key] for key in ("comparison", "target") if key in figure
-            )
+        finding = finding | {"measure": finding["measures"][0]["measure"]}
+        by_counts = finding["measure"] in (COUNTS, LEAD)
+        for figure in self.of_kind("bias" if by_counts else _FIGURE_KINDS[finding["analysis"]]):
+            keys = figure.keys() & {"comparison", "target", "measure"}
+            same = all(figure[key] == finding[key] for key in keys)
             has_group = "groups" not in figure or finding["group"] in figure["groups"]
             if same and has_group and finding["source"] in figure.get("sources", ()):
                 return figure

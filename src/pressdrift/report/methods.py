@@ -115,7 +115,9 @@ def _controls(study: Study) -> Iterator[str]:
     if "cooccurrence" in study.tables and config.corpus:
         yield (
             "We also counted how often each list's words stand within ten words of each group's "
-            "labels, as log odds against those of all words in the period (Valentini et al. 2023)."
+            "labels, as log odds against those of all words in the period (Valentini et al. 2023), "
+            "and the share of their uses that have more labels of one group than of the other "
+            "within that distance."
         )
     if tested & {"trend", "level", "valence"}:
         yield (

@@ -16,7 +16,7 @@ from pressdrift.report import embed
 from pressdrift.report.drivers import gather
 from pressdrift.report.methods import describe_vectors, methods
 from pressdrift.report.sentences import cautions, state_claim, support
-from pressdrift.stats.evidence import MATCHED
+from pressdrift.stats.evidence import SECOND_TESTS
 from pressdrift.stats.inference import HOLDS, NOT_TESTED, VERDICTS, Test
 from pressdrift.study import Study
 
@@ -46,10 +46,11 @@ def _findings(study: Study, gallery: embed.Gallery) -> dict[str, list[dict[str, 
         measures[str([measure[key] for key in KEYS])].append(measure)
     for row in rows:
         found = measures[str([row[key] for key in KEYS])]
-        if pd.notna(row["matched_p"]):
-            found.append(
-                {"measure": MATCHED} | {key: row[f"matched_{key}"] for key in Test._fields}
-            )
+        found += [
+            {"measure": name} | {key: row[f"{name}_{key}"] for key in Test._fields}
+            for name in SECOND_TESTS
+            if pd.notna(row[f"{name}_p"])
+        ]
         # The clearest measure comes first.
         row["measures"] = sorted(found, key=lambda measure: np.nan_to_num(measure["p"], nan=2))
     tested = [row for row in rows if row["verdict"] != NOT_TESTED]

@@ -7,13 +7,14 @@ import pandas as pd
 
 from pressdrift.config.study import ALL_SOURCES
 from pressdrift.formatting import amount, format_list, period_label
-from pressdrift.stats.evidence import COUNTS, MATCHED
+from pressdrift.stats.evidence import COUNTS, LEAD, MATCHED
 from pressdrift.stats.inference import HOLDS, NOT_SPECIFIC, WITHIN_NOISE, Analysis
 from pressdrift.study import Study
 from pressdrift.tables import where
 
 THIN_TOKENS = 1_000_000
 LOW_RELIABILITY = 0.5
+_TESTS = {MATCHED: "vectors, beyond what other words did", LEAD: "lead in those shares"}
 
 
 def _number(value: float) -> str:
@@ -63,11 +64,27 @@ def state_claim(study: Study, finding: dict[str, Any]) -> str:
     )
 
 
-def _shares(study: Study, finding: dict[str, Any]) -> str:
-    """The counts in a reader's terms."""
+def _counted(study: Study, finding: dict[str, Any]) -> pd.DataFrame:
+    """The finding's counts by period."""
     keys = ["comparison", "target"] + ["source"] * (finding["source"] != ALL_SOURCES)
     rows = where(study.table("cooccurrence"), **{key: finding[key] for key in keys})
-    sums = rows.dropna(subset="log_odds").groupby(["start", "end"]).sum(numeric_only=True)
+    return rows.dropna(subset="log_odds").groupby(["start", "end"]).sum(numeric_only=True)
+
+
+def _passages(study: Study, finding: dict[str, Any]) -> str:
+    sums = _counted(study, finding).iloc[[0, -1]]
+    first, second = study.config.comparisons[finding["comparison"]]
+    early, late = (period_label(*period) for period in sums.index)
+    (a, b), (c, d) = 100 * sums[["about_first", "about_second"]].div(sums["uses"], axis=0).values
+    return (
+        f"Of 100 uses of these words in {early}, {a:.1f} were in passages about “{first}” and "
+        f"{b:.1f} about “{second}”; in {late}, {c:.1f} and {d:.1f}."
+    )
+
+
+def _shares(study: Study, finding: dict[str, Any]) -> str:
+    """The counts in a reader's terms."""
+    sums = _counted(study, finding)
     group = study.config.comparisons[finding["comparison"]][0]
 
     def share(pairs: pd.Series, kind: str) -> str:
@@ -92,9 +109,11 @@ def support(study: Study, finding: dict[str, Any]) -> str:
     for measure in finding["measures"]:
         if measure["measure"] == COUNTS:
             parts.append(_shares(study, finding))
+        if measure["measure"] == LEAD:
+            parts.append(_passages(study, finding))
         if pd.notna(measure["p"]):
             estimate, low, high = (_number(measure[key]) for key in ("estimate", "low", "high"))
-            name = measure["measure"].replace(MATCHED, "vectors, beyond what other words did")
+            name = _TESTS.get(measure["measure"], measure["measure"])
             parts.append(f"By the {name}: {estimate}{unit} (95% interval {low} to {high}).")
     if pd.notna(finding["p"]):
         parts.append(f"Against noise, p = {finding['p']:.2g} and q = {finding['q']:.2g}.")

@@ -14,8 +14,9 @@ from pressdrift.stats.inference import ALPHA, Test, t_test
 from pressdrift.tables import join_notes
 
 VECTORS, COUNTS = "vectors", "counts"
-MATCHED = "matched"
-"""The vectors' trend less that of other words. It is tested as a measure, and shown beside one."""
+SECOND_TESTS = MATCHED, LEAD = "matched", "lead"
+"""Other views of a trend, by the vectors and by the counts. Each is tested as a measure is, and has
+columns of its own in `findings.csv`."""
 POWER = 0.8
 FEWEST_PLACEBOS, FEWEST_ISSUES = 20, 5
 
@@ -135,22 +136,27 @@ def _describe(name: str, measure: Evidence) -> dict[str, Any]:
 
 
 def _opposition(described: Mapping[str, dict[str, Any]]) -> str:
-    if COUNTS in described and described[COUNTS]["p"] < ALPHA:
-        return "the vectors and the counts point opposite ways, both beyond noise"
-    return "the words moved, but less than other words did"
+    signs = {name: np.sign(d["estimate"]) for name, d in described.items() if d["p"] < ALPHA}
+    if {signs.get(VECTORS), signs.get(MATCHED)} == {-1, 1}:
+        return "the words moved, but less than other words did"
+    if {signs.get(COUNTS), signs.get(LEAD)} == {-1, 1}:
+        return "the counts' log odds and their lead point opposite ways, both beyond noise"
+    return "the vectors and the counts point opposite ways, both beyond noise"
 
 
 def weigh(row: dict[str, Any], measures: Mapping[str, Evidence], labels: Sequence[str]) -> Finding:
     """Join the measures in one test against noise, and one against the placebos."""
     described = {name: _describe(name, measure) for name, measure in measures.items()}
     tested = {name: m for name, m in measures.items() if np.isfinite(m.test.p[0])}
-    used = list((tested or measures).values())
+    chosen = tested or measures
+    used = list(chosen.values())
     # Bonferroni's factor makes one test of several.
     p = np.minimum(len(used) * np.array([measure.test.p for measure in used]), 1)
     signs, clear = np.sign([measure.test.estimate for measure in used]), p < ALPHA
     rank = _joint_rank(used, clear | ~clear.any(axis=0))
-    alone = np.array([measure.test.p for measure in used]) < ALPHA
-    opposed = np.ptp(np.where(alone, signs, 0), axis=0) == 2
+    # The two measures have rows of their own, where each is read with no adjustment.
+    alone = [(m.test.p < ALPHA) & (name not in SECOND_TESTS) for name, m in chosen.items()]
+    opposed = (np.ptp(np.where([alone, clear], signs, 0), axis=1) == 2).any(axis=0)
     strength = np.where(clear, 2 + np.nan_to_num([m.ranks[0] for m in used]), np.nan_to_num(1 - p))
     direction = np.take_along_axis(signs, strength.argmax(axis=0)[None], 0)[0]
     joint_p = np.where(np.isfinite(rank), np.fmin.reduce(p), np.nan)
@@ -160,10 +166,11 @@ def weigh(row: dict[str, Any], measures: Mapping[str, Evidence], labels: Sequenc
     notes = [opposed[0] and _opposition(described)]
     if vectors := described.get(VECTORS):
         row |= {key: vectors[key] for key in ("estimate", "low", "high", "observed", "detectable")}
+    for name in described.keys() & SECOND_TESTS:
+        row |= {f"{name}_{key}": described[name][key] for key in Test._fields}
     if matched := described.get(MATCHED):
-        row |= {f"matched_{key}": matched[key] for key in Test._fields}
         row["detectable"] = np.fmin(row["detectable"], matched["detectable"])
-    if list(tested) == [COUNTS]:
+    if COUNTS in tested and VECTORS not in tested:
         row["detectable"] = described[COUNTS]["detectable"]
         notes.append("tested by the counts alone, so `detectable` is in log odds")
     if np.isnan(rank[0]):
@@ -180,6 +187,6 @@ def weigh(row: dict[str, Any], measures: Mapping[str, Evidence], labels: Sequenc
     left_out = zip(labels, direction[1:], joint_p[1:], specific[1:].tolist(), strict=True)
     return Finding(
         row | {"note": join_notes(*notes, row.get("note"))},
-        [values for name, values in described.items() if name != MATCHED],
+        [values for name, values in described.items() if name not in SECOND_TESTS],
         {label: (sign, value, ok) for label, sign, value, ok in left_out if np.isfinite(value)},
     )

@@ -9,15 +9,16 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from pressdrift.analyses.bias.lead import lead_sums, leads, smaller, weaker
+from pressdrift.analyses.bias.tally import Tally, capped, damped
 from pressdrift.arrays import ratio
-from pressdrift.stats.evidence import COUNTS, Evidence
+from pressdrift.stats.evidence import COUNTS, LEAD, Evidence
 from pressdrift.stats.inference import Analysis, t_test
 from pressdrift.stats.noise import Runs, deal, likeness
 from pressdrift.stats.panel import LabelSets
 from pressdrift.stats.placebos import LEVEL_MARGIN, Placebos
 from pressdrift.stats.slopes import slope_noise, slope_sums
-
-LARGEST_SHARE = 0.2
+from pressdrift.tokens.windows import Nearby
 
 
 def log_odds(near: np.ndarray, everyone: np.ndarray) -> np.ndarray:
@@ -53,27 +54,13 @@ def _overall(
     return log_odds(near.sum(axis=1), everyone.sum(axis=1)), np.maximum(between_runs, independent)
 
 
-def _capped(members: sparse.csr_array, totals: np.ndarray) -> sparse.csr_array:
-    """Weights for the lists' (rows') words, so that none has much more than its share of pairs."""
-    pairs = members.multiply(totals).tocsr()
-    pairs.eliminate_zeros()
-    sizes = np.diff(pairs.indptr)
-    rows, share = (
-        np.repeat(np.arange(len(sizes)), sizes),
-        np.maximum(LARGEST_SHARE, 2 / np.maximum(sizes, 1)),
-    )
-    counted = pairs.data
-    for _ in range(30):
-        counted = np.minimum(pairs.data, (share * np.bincount(rows, counted, len(sizes)))[rows])
-    return sparse.csr_array((counted / pairs.data, pairs.indices, pairs.indptr), members.shape)
-
-
 class CountsPanel:
-    """One comparison in one source. `pairs` is from `count_pairs`, for `words` and `labels`."""
+    """One comparison in one source. `nearby` was counted for `words` and `labels`."""
 
     def __init__(
         self,
-        pairs: sparse.csr_array,
+        nearby: Nearby,
+        comparison: str,
         words: pd.Index,
         labels: Sequence[str],
         sets: LabelSets,
@@ -81,41 +68,47 @@ class CountsPanel:
         x: dict[int, int],
         seed: int,
     ) -> None:
-        self._words, self._runs, self._pairs = words, runs, pairs
-        self._sets = np.array(
-            [[np.isin(labels, chosen) for chosen in side] for side in sets.groups], float
-        )
+        self._words, self._uses = words, Tally.of_uses(nearby.uses)
+        self._pairs = Tally.of_pairs(nearby.pairs, sets, labels)
+        self._passages = Tally.of_passages(nearby.passages[comparison], sets)
         self._starts, periods = np.unique(runs.starts, return_inverse=True)
         self._member = np.eye(len(self._starts))[periods].T
         self._x = np.array([x[start] for start in self._starts], float)
         self._hands = np.concatenate([[self._member], deal(periods, runs.tokens, seed)])
-        self._totals = pairs @ np.repeat(self._sets[:, 0].any(axis=0), len(periods))
-        others = np.r_[~words.isin([*sets.groups[0][0], *sets.groups[1][0]]), True]
-        self._everyone = self._near(sparse.csr_array(others[None] * 1.0))[..., 0]
-
-    def _near(self, weights: sparse.csr_array, parts: np.ndarray | None = None) -> np.ndarray:
-        """(group, run, label set, list); or by the rows of `parts` in place of runs."""
-        sums = (weights @ self._pairs).T
-        if parts is not None:
-            sums = sparse.kron(sparse.eye_array(self._sets.shape[2]), parts, "csr") @ sums
-        by_label = sums.toarray().reshape(
-            self._sets.shape[2], sums.shape[0] // self._sets.shape[2], weights.shape[0]
+        self._pairs_by_word, self._uses_by_word = self._pairs.by_word(), self._uses.by_word()
+        others = sparse.csr_array(np.r_[~words.isin(sets.labels), True][None] * 1.0)
+        self._everyone, about, uses = (
+            tally.by_list(others)[..., 0] for tally in (self._pairs, self._passages, self._uses)
         )
-        return np.tensordot(self._sets, by_label, 1).swapaxes(1, 2)
+        self._usual = ratio(self._dealt(about), self._dealt(uses))
+        """The share of all words' uses that are in passages about each group."""
+
+    def _dealt(self, counts: np.ndarray) -> np.ndarray:
+        """From (group, run, label set) to (group, period, deal, label set). Deal 0 is real."""
+        return np.einsum("hpr,grk->gphk", self._hands, counts, optimize=True)
 
     def _list(self, words: Sequence[str]) -> sparse.csr_array:
         return sparse.csr_array(np.r_[self._words.isin(words), False][None] * 1.0)
 
+    def _about(self, lists: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """What `leads` takes, for the real periods."""
+        weights = damped(lists, self._uses_by_word)
+        about, uses = (t.by_list(weights, self._member) for t in (self._passages, self._uses))
+        return about, uses, self._usual[:, :, 0, :, None]
+
     def rows(self, words: Sequence[str]) -> Iterator[dict]:
-        """For `cooccurrence.csv`. The pairs are as counted, and the log odds as tested."""
-        plain = self._near(self._list(words), self._member)[:, :, 0, 0]
-        near = self._near(_capped(self._list(words), self._totals))[:, :, :1, 0]
-        for start, first, second, runs in zip(self._starts, *plain, self._member > 0, strict=True):
+        """For `cooccurrence.csv`. Counts are as counted, and the statistics as tested."""
+        listed = self._list(words)
+        counted = {"uses": self._uses.by_list(listed, self._member)[0]}
+        for name, tally in (("near", self._pairs), ("about", self._passages)):
+            first, second = tally.by_list(listed, self._member)
+            counted |= {f"{name}_first": first, f"{name}_second": second}
+        counted["lead"] = leads(*self._about(listed))[0]
+        near = self._pairs.by_list(capped(listed, self._pairs_by_word))[:, :, :1, 0]
+        for period, runs in enumerate(self._member > 0):
             everyone = self._everyone[:, runs, :1]
             value, variance = _overall(near[:, runs], everyone, np.ones((1, runs.sum())))
             test = t_test(value[0], np.sqrt(variance[0]), (near[:, runs].sum(axis=0) > 0).sum() - 1)
-            pairs = {"near_first": first, "near_second": second}
-            pairs |= dict(zip(("all_first", "all_second"), everyone.sum(axis=(1, 2)), strict=True))
             note = (
                 "no word is near a label, or a group has no label"
                 if np.isnan(value[0])
@@ -124,8 +117,9 @@ class CountsPanel:
                 else None
             )
             yield {
-                "start": start,
-                **pairs,
+                "start": self._starts[period],
+                **{name: values[period, 0, 0] for name, values in counted.items()},
+                **dict(zip(("all_first", "all_second"), everyone.sum(axis=(1, 2)), strict=True)),
                 "log_odds": test.estimate,
                 "low": float(test.low),
                 "high": float(test.high),
@@ -147,11 +141,12 @@ class CountsPanel:
     def evidence(
         self, words: Sequence[str], placebos: Placebos
     ) -> tuple[dict[tuple[str, Analysis], Evidence], float]:
-        """The trend and the level, where they exist, and the `likeness` of the list's runs."""
-        weights = _capped(self._list(words), self._totals)
-        near, members = self._near(weights)[..., 0], placebos.members.copy()
-        members.resize(members.shape[0], len(self._totals))
-        others = self._near(_capped(members, self._totals), self._member)
+        """The trends and the level, where they exist, and the `likeness` of the list's runs."""
+        listed, members = self._list(words), placebos.members.copy()
+        members.resize(members.shape[0], listed.shape[1])
+        weights = capped(listed, self._pairs_by_word)
+        near = self._pairs.by_list(weights)[..., 0]
+        others = self._pairs.by_list(capped(members, self._pairs_by_word), self._member)
         everyone, alike = (self._member @ self._everyone)[..., None], self._likeness(near[:, :, 0])
         scored = np.isfinite(log_odds(self._member @ near, everyone[..., 0])[:, 0])
         runs = int((near[:, :, 0].sum(axis=0) > 0).sum())
@@ -171,15 +166,23 @@ class CountsPanel:
                 level, 0 * level, variance * alike, runs - 1, levels, near[:, :, 0].sum(), *extent
             )
         if scored.sum() > 1:
-            sxy, sxx = self._slope_sums(
-                *(
-                    np.einsum("hpr,grk->gphk", self._hands, pairs, optimize=True)
-                    for pairs in (near, self._everyone)
-                )
-            )
+            sxy, sxx = self._slope_sums(self._dealt(near), self._dealt(self._everyone))
             slope, expected, variance, df = slope_noise(sxy, sxx)
             slopes = placebos.adjust(ratio(*self._slope_sums(others, everyone)).T)
             found[COUNTS, Analysis.TREND] = Evidence(
                 slope, expected, variance * alike, df, slopes, sxx[0, 0], *extent
             )
+            if (lead := self._lead(listed, placebos._replace(members=members), alike)).weight > 0:
+                lead.issues, lead.words, lead.starts = extent
+                found[LEAD, Analysis.TREND] = lead
         return found, alike
+
+    def _lead(self, listed: sparse.csr_array, placebos: Placebos, alike: float) -> Evidence:
+        weights = damped(listed, self._uses_by_word)
+        about, uses = (tally.by_list(weights)[..., 0] for tally in (self._passages, self._uses))
+        sxy, sxx = lead_sums(self._dealt(about), self._dealt(uses), self._usual, self._x)
+        slopes, expected, variances, df = zip(*map(slope_noise, sxy, sxx), strict=True)
+        slope, variance = weaker(np.subtract(slopes, expected), np.array(variances))
+        of_placebos = ratio(*lead_sums(*self._about(placebos.members), self._x))
+        others = smaller(*(placebos.adjust(slopes.T) for slopes in of_placebos))
+        return Evidence(slope, 0 * slope, variance * alike, min(df), others, sxx[0, 0, 0])

@@ -13,6 +13,7 @@ from pressdrift import plotting
 from pressdrift.analyses.bias import LIST
 from pressdrift.config.study import ALL_SOURCES
 from pressdrift.plotting import Comparisons, Drawing
+from pressdrift.stats.evidence import COUNTS, LEAD
 from pressdrift.tables import where
 
 MOVERS = 10
@@ -84,6 +85,18 @@ def _counts(
     return figure
 
 
+def _lead(counts: pd.DataFrame, sources: Sequence[str], pair: Sequence[str], title: str) -> Figure:
+    figure, axes = plotting.panels(len(sources), title)
+    for axis, source in zip(axes, sources, strict=True):
+        rows = where(counts, source=source)
+        plotting.zero_line(axis)
+        axis.plot(plotting.middle(rows), 100 * rows["lead"], "o-", color="black")
+        axis.set_title(source)
+        plotting.time_axis(axis, counts, narrow=len(sources) > 1)
+    figure.supylabel(f"Lead per 100 uses, against all words\n{plotting.leaning(pair)}", ma="center")
+    return figure
+
+
 def _variance(variance: pd.DataFrame, targets: Sequence[str]) -> Figure:
     figure, axes = plotting.panels(len(targets), "The variance of the target words' vectors")
     sources = list(variance["source"].unique())
@@ -119,12 +132,21 @@ def draw_bias(
         LIST, sort=False
     ):
         pair = comparisons[str(comparison)]
-        title = f"{target}: how often they stand near {pair[0]} and near {pair[1]}"
-        caption = f"{title}, within ten words. At zero they are like all other words of the period."
-        for suffix, sources in plotting.pages(list(rows["source"].unique())):
-            about = {"comparison": comparison, "target": target, "sources": [*sources, ALL_SOURCES]}
-            draw = partial(_counts, rows, sources, pair, title)
-            yield Drawing((str(comparison), str(target), f"counts{suffix}"), caption, draw, about)
+        near = f"{target}: how often they stand near {pair[0]} and near {pair[1]}"
+        about_whom = f"{target}: uses in passages about {pair[0]}, less those about {pair[1]}"
+        for measure, plot, title, meaning in (
+            (COUNTS, _counts, near, ", within ten words"),
+            (LEAD, _lead, about_whom, ". A passage is about the group with more labels nearby"),
+        ):
+            caption = f"{title}{meaning}. At zero they are like all other words of the period."
+            for suffix, sources in plotting.pages(list(rows["source"].unique())):
+                about = {"comparison": comparison, "target": target, "measure": measure}
+                yield Drawing(
+                    (str(comparison), str(target), f"{measure}{suffix}"),
+                    caption,
+                    partial(plot, rows, sources, pair, title),
+                    about | {"sources": [*sources, ALL_SOURCES]},
+                )
     for (comparison, target), rows in bias.groupby(["comparison", "target"], sort=False):
         about = {"comparison": comparison, "target": target}
         pair, name = comparisons[str(comparison)], (str(comparison), str(target))

@@ -11,22 +11,23 @@ import pandas as pd
 from pressdrift.analyses.bias import LIST
 from pressdrift.analyses.bias.counts import CountsPanel
 from pressdrift.analyses.bias.panel import VectorsPanel
+from pressdrift.analyses.bias.tally import sides_of
 from pressdrift.config.study import ALL_SOURCES
 from pressdrift.formatting import format_list
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.scores.association import without
-from pressdrift.stats.evidence import COUNTS, MATCHED, VECTORS, Evidence, Finding, pool, weigh
+from pressdrift.stats.evidence import COUNTS, SECOND_TESTS, VECTORS, Evidence, Finding, pool, weigh
 from pressdrift.stats.inference import Analysis
 from pressdrift.stats.noise import NO_NOISE, Runs, Shuffles
 from pressdrift.stats.panel import LabelSets, common_labels
 from pressdrift.stats.placebos import PlaceboPool
 from pressdrift.tables import from_rows, join_notes, ordered, stack
-from pressdrift.tokens.windows import count_pairs
+from pressdrift.tokens.windows import count_nearby
 from pressdrift.training.catalogue import COARSE, PERIOD, Catalogue
 
 _COOCCURRENCE = [
     *(*LIST, *PERIOD, "near_first", "near_second", "log_odds", "low", "high"),
-    *("all_first", "all_second", "note"),
+    *("all_first", "all_second", "note", "uses", "about_first", "about_second", "lead"),
 ]
 _REFERENCE_WORDS = 200
 _NOTHING = {
@@ -81,10 +82,11 @@ class _Measurements:
         words = pd.Index(
             dict.fromkeys([*self._pool.words, *self._lists.target_words, *labels]), dtype=object
         )
-        pairs = count_pairs(models.store, runs.documents, words.tolist(), labels)
+        sides = {name: sides_of(sets, labels) for name, sets in self.label_sets.items()}
+        nearby = count_nearby(models.store, runs.documents, words.tolist(), labels, sides)
         ends = {entry.start: entry.end for entry in models.entries if entry.resolution == COARSE}
         for comparison, sets in self.label_sets.items():
-            panel = CountsPanel(pairs, words, labels, sets, runs, models.x, self._seed)
+            panel = CountsPanel(nearby, comparison, words, labels, sets, runs, models.x, self._seed)
             for target, members in self._targets(comparison).items():
                 found, alike[comparison, target] = panel.evidence(members, self._placebos[target])
                 self._keep(source, (comparison, target), found)
@@ -120,8 +122,8 @@ def _caveats(
     if not any(source in by_source for by_source in measures.values()):
         yield _NOTHING[analysis]
         return
-    for name, by_source in ((name, measures[name]) for name in measures if name != MATCHED):
-        if source not in by_source:
+    for name in without(measures, SECOND_TESTS):
+        if source not in (by_source := measures[name]):
             yield f"the {name} give nothing"
         elif np.isnan(by_source[source].variance[0]):
             too_little = f"too little text to measure the noise of the {name}"
@@ -133,7 +135,7 @@ def _findings(found: _Measurements, names: tuple, sources: list[str]) -> Iterato
     analysis, comparison, _ = names
     measures = {
         name: found.evidence[names][name]
-        for name in (VECTORS, MATCHED, COUNTS)
+        for name in (VECTORS, COUNTS, *SECOND_TESTS)
         if found.evidence[names][name]
     }
     notes = {

@@ -18,6 +18,7 @@ FINDINGS = [
     *(*KEYS, "estimate", "low", "high", "p", "q", "verdict", "observed", "n", "periods"),
     *("matched_estimate", "matched_low", "matched_high", "matched_p", "matched_q"),
     *("fragile_labels", "note", "toward", "placebo_rank", "detectable"),
+    *("lead_estimate", "lead_low", "lead_high", "lead_p"),
 ]
 EVIDENCE = [
     *(*KEYS, "measure", "estimate", "low", "high", "p", "placebo_rank"),
