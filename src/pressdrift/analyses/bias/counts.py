@@ -80,6 +80,7 @@ class CountsPanel:
         self._everyone, about, uses = (
             tally.by_list(others)[..., 0] for tally in (self._pairs, self._passages, self._uses)
         )
+        self._run_shares = ratio(uses, uses.sum())[..., None]
         self._usual = ratio(self._dealt(about), self._dealt(uses))
         """The share of all words' uses that are in passages about each group."""
 
@@ -90,10 +91,20 @@ class CountsPanel:
     def _list(self, words: Sequence[str]) -> sparse.csr_array:
         return sparse.csr_array(np.r_[self._words.isin(words), False][None] * 1.0)
 
-    def _about(self, lists: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """What `leads` takes, for the real periods."""
+    def _about(self, lists: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+        """By run, the lists' uses about each group, and all their uses. No word or run decides."""
         weights = damped(lists, self._uses_by_word)
-        about, uses = (t.by_list(weights, self._member) for t in (self._passages, self._uses))
+        about, uses = (tally.by_list(weights) for tally in (self._passages, self._uses))
+        even = self._run_shares * uses.sum(axis=1, keepdims=True)
+        of_runs = np.nan_to_num(ratio(even, even + uses))
+        return about * of_runs, uses * of_runs
+
+    def _real_leads(self, lists: sparse.csr_array) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """What `leads` takes, for the real periods."""
+        about, uses = (
+            np.einsum("pr,grkl->gpkl", self._member, by_run, optimize=True)
+            for by_run in self._about(lists)
+        )
         return about, uses, self._usual[:, :, 0, :, None]
 
     def rows(self, words: Sequence[str]) -> Iterator[dict]:
@@ -103,7 +114,7 @@ class CountsPanel:
         for name, tally in (("near", self._pairs), ("about", self._passages)):
             first, second = tally.by_list(listed, self._member)
             counted |= {f"{name}_first": first, f"{name}_second": second}
-        counted["lead"] = leads(*self._about(listed))[0]
+        counted["lead"] = leads(*self._real_leads(listed))[0]
         near = self._pairs.by_list(capped(listed, self._pairs_by_word))[:, :, :1, 0]
         for period, runs in enumerate(self._member > 0):
             everyone = self._everyone[:, runs, :1]
@@ -178,11 +189,10 @@ class CountsPanel:
         return found, alike
 
     def _lead(self, listed: sparse.csr_array, placebos: Placebos, alike: float) -> Evidence:
-        weights = damped(listed, self._uses_by_word)
-        about, uses = (tally.by_list(weights)[..., 0] for tally in (self._passages, self._uses))
-        sxy, sxx = lead_sums(self._dealt(about), self._dealt(uses), self._usual, self._x)
+        about, uses = (self._dealt(by_run[..., 0]) for by_run in self._about(listed))
+        sxy, sxx = lead_sums(about, uses, self._usual, self._x)
         slopes, expected, variances, df = zip(*map(slope_noise, sxy, sxx), strict=True)
         slope, variance = weaker(np.subtract(slopes, expected), np.array(variances))
-        of_placebos = ratio(*lead_sums(*self._about(placebos.members), self._x))
+        of_placebos = ratio(*lead_sums(*self._real_leads(placebos.members), self._x))
         others = smaller(*(placebos.adjust(slopes.T) for slopes in of_placebos))
         return Evidence(slope, 0 * slope, variance * alike, min(df), others, sxx[0, 0, 0])
