@@ -97,7 +97,10 @@ def config_of(case: Case, fine: bool = False, **changes: object) -> Config:
         "name": "calibration",
         "language": case.language,
         "preset": case.preset,
-        "corpus": {"path": str(reference("corpora", f"{case.archive}.tar.xz"))},
+        "corpus": {
+            "path": str(reference("corpora", f"{case.archive}.tar.xz")),
+            "path_pattern": "*_{date}.txt" if case.language == "nl" else None,
+        },
         "years": case.years,
         "periods": {
             "coarse": {"years": case.coarse},

@@ -5,10 +5,12 @@ Each measurement runs in a fresh process, on one core.
 
 import argparse
 import csv
+import datetime
 import gzip
 import io
 import json
 import random
+import re
 import resource
 import sys
 import tarfile
@@ -20,15 +22,19 @@ from functools import partial
 from itertools import islice
 from multiprocessing import get_context
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from backports import zstd
 
 from pressdrift.config.corpus import CorpusEntry
 from pressdrift.corpus import Tally, list_files, read_documents
 
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+import archives as made
+
 WORDS_PER_ARTICLE = 300
 Articles = Iterator[tuple[str, str]]
+Writer = Callable[[Path, Articles], None]
 
 
 def articles(count: int) -> Articles:
@@ -81,7 +87,7 @@ def _ngrams(path: Path, texts: Articles, counts: str) -> None:
                 print(" ".join(words[start : start + 5]), counts, sep="\t", file=file)
 
 
-def _files(path: Path, files: Iterator[tuple[str, str]]) -> None:
+def _files(path: Path, files: Iterator[tuple[str, Any]]) -> None:
     if path.suffix == ".zip":
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
             for name, text in files:
@@ -107,13 +113,64 @@ def _markdown(path: Path, texts: Articles) -> None:
     _files(path, ((f"{row[0]}_{n}.md", layout.format(*row)) for n, row in enumerate(texts)))
 
 
-def _alto(path: Path, texts: Articles) -> None:
+def _page(texts: list[tuple[str, str]], ids: bool = False) -> str:
+    word = '<String HPOS="1" VPOS="2" WIDTH="3" HEIGHT="4" WC="0.9" CONTENT="{}"/><SP/>'
+    lines = ("".join(map(word.format, text.split())) for _, text in texts)
+    named = (f' ID="b{n}"' * ids for n in range(len(texts)))
+    return f"<alto>{''.join(map('<TextLine{}>{}</TextLine>'.format, named, lines))}</alto>"
+
+
+def _batches(texts: Articles, size: int) -> Iterator[tuple[int, list[tuple[str, str]]]]:
+    return enumerate(iter(lambda: list(islice(texts, size)), []))
+
+
+def _each(name: str, size: int, make: Callable[[list], str | bytes]) -> Writer:
+    """Files of `size` articles, which are named after their first one's date and their number."""
+
+    def write(path: Path, texts: Articles) -> None:
+        names = ((name.format(date=some[0][0], n=n), some) for n, some in _batches(texts, size))
+        _files(path, ((file, make(some)) for file, some in names))
+
+    return write
+
+
+def _mets(path: Path, texts: Articles) -> None:
+    def issues() -> Iterator[tuple[str, str]]:
+        links = [f"{page}.xml" for page in range(4)]
+        items = (made.area(1 + n // 10, f"b{n % 10}") for n in range(40))
+        logical = "".join(map('<div TYPE="ARTICLE">{}</div>'.format, items))
+        for n, issue in _batches(texts, 40):
+            if len(issue) == 40:
+                yield from ((f"i{n}/{p}.xml", _page(issue[10 * p :][:10], True)) for p in range(4))
+                yield f"i{n}/mets.xml", made.mets(links, logical, issue[0][0])
+
+    _files(path, issues())
+
+
+def _lines(path: Path, texts: Articles, make: Callable[[str, str], str]) -> None:
+    with _create(path) as file:
+        file.writelines(make(*article) for article in texts)
+
+
+def _in_lines(text: str) -> list[str]:
+    words = text.split()
+    return [" ".join(words[start : start + 8]) for start in range(0, len(words), 8)]
+
+
+def _trove(date: str, text: str) -> str:
+    return json.dumps(made.trove(date, "\n".join(_in_lines(text)))) + "\n"
+
+
+def _in_words(some: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [(f"{datetime.date.fromisoformat(date):%B %d, %Y}", text) for date, text in some]
+
+
+def _chronicling_america(path: Path, texts: Articles) -> None:
     def pages() -> Iterator[tuple[str, str]]:
-        word = '<String HPOS="1" VPOS="2" WIDTH="3" HEIGHT="4" WC="0.9" CONTENT="{}"/><SP/>'
-        while page := list(islice(texts, 10)):
-            lines = ("".join(map(word.format, text.split())) for _, text in page)
-            body = "</TextLine><TextLine>".join(lines)
-            yield f"{page[0][0]}-{page[0][1][:20]}.xml", f"<alto><TextLine>{body}</TextLine></alto>"
+        for n, page in _batches(texts, 10):
+            folder = f"sn00000001/{page[0][0].replace('-', '/')}/ed-1/seq-{n}"
+            yield f"{folder}/ocr.txt", "\n".join(text for _, text in page)
+            yield f"{folder}/ocr.xml", _page(page)
 
     _files(path, pages())
 
@@ -138,7 +195,7 @@ def _delpher(path: Path, texts: Articles) -> None:
 
 _V3_COUNTS = "\t".join(f"{year},12,3" for year in range(1950, 1960))
 # Each reader's file name, its writer, and the share of the articles that it gets.
-READERS: dict[str, tuple[str, Callable[[Path, Articles], None], float]] = {
+READERS: dict[str, tuple[str, Writer, float]] = {
     "JSON Lines": ("a.jsonl", _jsonl, 1),
     "JSON Lines, gzip": ("a.jsonl.gz", _jsonl, 1),
     "JSON Lines, zstd": ("a.jsonl.zst", _jsonl, 1),
@@ -150,7 +207,42 @@ READERS: dict[str, tuple[str, Callable[[Path, Articles], None], float]] = {
     "Text files, tar.gz": ("a.tgz", _texts, 0.5),
     "Markdown dump, tar.gz": ("a.tgz", _markdown, 0.5),
     "Delpher, zip": ("a.zip", _delpher, 0.5),
-    "ALTO, zip": ("a.zip", _alto, 0.05),
+    "ALTO, zip": ("a.zip", _each("{date}-p{n}.xml", 10, _page), 0.2),
+    "METS with ALTO, zip": ("a.zip", _mets, 0.2),
+    "Chronicling America, bulk OCR, tar.gz": ("a.tgz", _chronicling_america, 0.2),
+    "Chronicling America, API pages": ("a", _each("p{n}.json", 200, made.api_page), 0.5),
+    "AmericanStories, tar.gz": (
+        "a.tgz",
+        _each(
+            "p{n}.json", 10, lambda some: made.american_stories(some[0][0], [t for _, t in some])
+        ),
+        0.5,
+    ),
+    "impresso": ("a.jsonl", partial(_lines, make=made.impresso), 1),
+    "Trove, with HTML": ("a.jsonl", partial(_lines, make=_trove), 0.2),
+    "ProQuest, with HTML, zip": (
+        "a.zip",
+        _each("r{n}.xml", 1, lambda some: made.proquest(*some[0])),
+        0.2,
+    ),
+    "Nexis, TXT": ("a", _each("e{n}.txt", 200, lambda some: made.nexis_text(_in_words(some))), 0.2),
+    "Nexis, DOCX": (
+        "a.zip",
+        _each("e{n}.docx", 100, lambda some: made.nexis_docx(_in_words(some))),
+        0.2,
+    ),
+    "TEI, zip": (
+        "a.zip",
+        _each(
+            "t{n}.xml", 1, lambda some: made.tei(f"<p>{'<lb/>'.join(_in_lines(some[0][1]))}</p>")
+        ),
+        0.2,
+    ),
+    "PAGE XML, zip": (
+        "a.zip",
+        _each("{date}-p{n}.xml", 1, lambda some: made.page_xml(_in_lines(some[0][1]))),
+        0.1,
+    ),
     "5-grams v2, gzip": ("googlebooks-5gram.gz", partial(_ngrams, counts="1955\t12\t3"), 1),
     "5-grams v3, gzip": ("5-00000-of-00001.gz", partial(_ngrams, counts=_V3_COUNTS), 0.1),
 }
@@ -170,21 +262,27 @@ def measure(path: Path) -> tuple[int, int, float, float]:
         for document in read_documents(entry, file, "source", tally):
             characters += len(document.text)
     seconds = time.process_time() - start
-    if tally.skipped:
+    if tally.skipped.keys() - {"the same page in another format"}:
         raise RuntimeError(f"{path} was not read whole: {tally.skipped}")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return tally.read, characters, seconds, peak / (1e6 if sys.platform == "darwin" else 1e3)
+    return (
+        tally.read - tally.skipped.total(),
+        characters,
+        seconds,
+        peak / (1e6 if sys.platform == "darwin" else 1e3),
+    )
 
 
 def main() -> None:
     """Print a Markdown table with a row for each reader."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--articles", type=int, default=100_000, help="size of the large input")
-    large = parser.parse_args().articles
+    parser.add_argument("only", nargs="?", default="", help="a pattern for the readers' names")
+    large, only = (options := parser.parse_args()).articles, options.only
     print("| Reader | Records | Records/s | Characters/s | Peak MB, a tenth | Peak MB, all |")
     print("|---|--:|--:|--:|--:|--:|")
     with get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        for reader, (name, _, _) in READERS.items():
+        for reader, (name, _, _) in (item for item in READERS.items() if re.search(only, item[0])):
             peaks = []
             for count in large // 10, large:
                 with tempfile.TemporaryDirectory() as folder:

@@ -48,7 +48,10 @@ def test_the_audit_names_what_the_segmenter_splits_or_swallows(tmp_path):
     texts = {1950: "妇女很有创造力。妇女劳动。她很有创造力。"}
     rows = audit(tmp_path, texts, lists, language="zh")["audit"].set_index("word")
     assert rows["status"].to_dict() == {"妇女": "ok", "创造力": "swallowed", "妇女劳动": "split"}
-    assert rows.loc["创造力", "note"] == "2 times inside 有创造力; add it to preprocess.keep"
+    assert rows.loc["创造力", "note"] == "2 times inside 有创造力; list those that mean the same"
     assert rows.loc["妇女劳动", "note"] == "read as 妇女 + 劳动; add it to preprocess.keep"
-    kept = audit(tmp_path / "kept", texts, lists, language="zh", preprocess={"keep": "创造力"})
-    assert kept["audit"].set_index("word").loc["创造力", ["count", "status"]].tolist() == [2, "ok"]
+    kept = audit(tmp_path / "kept", texts, lists, language="zh", preprocess={"keep": "妇女劳动"})
+    assert kept["audit"].set_index("word").loc["妇女劳动", ["count", "status"]].tolist() == [
+        1,
+        "below min_count",
+    ]

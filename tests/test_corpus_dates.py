@@ -1,6 +1,7 @@
 import datetime
 
 import pytest
+from babel.dates import format_date
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -65,6 +66,17 @@ def test_any_text_gives_a_plausible_year_or_none_or_advice(text):
         ("maandag 3 oktober 1955", "1955-10-03"),
         ("3 maart 1955", "1955-03-03"),
         ("3/4/1955", "03-04-1955"),
+        ("3 juin 1955", "1955-06-03"),
+        ("mar. 7 août 1955", "1955-08-07"),
+        ("3. MÄRZ 1955", "1955-03-03"),
+        ("3 de enero de 1955", "1955-01-03"),
+        ("Sept. 3rd, 1955", "1955-09-03"),
+        ("3 czerwca 1955", "1955"),
+        ("Vol. 3 no. 4 1955", "1955"),
+        ("No. 12, April 1955", "1955-04"),
+        ("3-10 April 1955", "1955-04"),
+        ("March-April 1955", "1955"),
+        ("Marriages 1955", "1955"),
         ("1955-1956", None),
         ("9999-99-99", None),
         ("unknown", None),
@@ -93,11 +105,15 @@ def test_runs_of_digits_need_a_format(text, layout):
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("1883-09-15-ID-19010101-1.txt", "1883-09-15"),
+        ("1883-09-15-ID-23723327-1901.txt", "1883-09-15"),
         ("19191016.txt", "1919-10-16"),
-        ("dump-2024-01-05/VVD_1981.txt", "1981"),
+        ("dump/VVD_1981.txt", "1981"),
         ("Unie 55+; AOV_1998.txt", "1998"),
-        ("Senioren 2000_1998.txt", "1998"),
+        ("Theresa May_2017.txt", "2017"),
+        ("1955/May/03/p.txt", "1955-05-03"),
+        ("herald May 3, 1955.txt", "1955-05-03"),
+        ("1955/04/03-04-1955.txt", "03-04-1955"),
+        ("batch_1962/data/sn00000001/00200000001/1905030401/1871.xml", "1905-03-04"),
         ("1950-1959/1955/04/03/seq-1/ocr.txt", "1955-04-03"),
         ("1955/04/herald_1955.txt", "1955-04"),
         ("kranten_1955.zip/page.txt", "1955"),
@@ -113,10 +129,47 @@ def test_dates_in_paths(name, expected):
     assert (found and parse_date(found).text) == expected
 
 
-@pytest.mark.parametrize("name", ["1955/1872.txt", "herald_1955_1872.txt", "1950-1959.txt"])
-def test_conflicting_years_in_a_path_are_refused(name):
-    with pytest.raises(ValueError, match="path_pattern"):
+@pytest.mark.parametrize(
+    ("name", "dates"),
+    [
+        ("1955/1872.txt", "1872 or 1955"),
+        ("Senioren 2000_1998.txt", "1998 or 2000"),
+        ("1950-1959.txt", "1950 or 1959"),
+        ("kranten_1955/article_1962.txt", "1955 or 1962"),
+        ("dump-2024-01-05/VVD_1981.txt", "1981 or 2024-01-05"),
+        ("1955/04/03/What happened on 1945-05-05.txt", "1945-05-05 or 1955-04-03"),
+        ("1955/04/03/1955-04-02.txt", "1955-04-02 or 1955-04-03"),
+        ("report_1955_scanned_2019-03-01.txt", "1955 or 2019-03-01"),
+    ],
+)
+def test_dates_that_disagree_in_a_path_are_refused(name, dates):
+    with pytest.raises(ValueError, match=f"{dates}.*path_pattern"):
         date_in_path(name)
+
+
+@given(days, st.sampled_from(["%Y/%m/%d", "%Y/%-m/%-d", "%Y/%m%d", "%Y/%Y-%m/%d", "%Y/%Y%m%d"]))
+def test_folders_give_every_day_of_the_year(day, layout):
+    name = f"paper/{day.strftime(layout)}/a.txt"
+    assert date_in_path(name) == day.isoformat()
+
+
+def test_a_pattern_takes_the_whole_date():
+    assert match_path("{date}/**", "1955/12/01/a/b.txt") == {"date": "1955/12/01"}
+
+
+@given(days, st.sampled_from(["pl", "hr", "fi", "it", "pt", "ru", "sv", "ca", "fr", "cs"]))
+def test_months_are_read_in_the_studys_language(day, language):
+    for width in ("long", "full"):
+        text = format_date(day, width, language)
+        assert parse_date(text, language=language) == (day.year, day.isoformat()), text
+
+
+def test_a_year_among_serial_numbers_is_no_day():
+    assert parse_date("1955", "excel", 1950).text == parse_date("1955", "unix").text == "1955"
+    with pytest.raises(ValueError, match="excel_days"):
+        parse_date("1955", "excel", 1900)
+    assert parse_date("1955", "excel_days", 1900).text == "1905-05-08"
+    assert parse_date("1955-00", "excel", 1900).text == "1955"
 
 
 @pytest.mark.parametrize("source", ["VVD", "Senioren 2000", "Lijst 21_Islam", "Ratelband.nl"])

@@ -15,7 +15,8 @@ from samples import article, pack, read, rows, write
     ],
 )
 def test_real_corpora_load_as_they_are(reference, name, kept, skipped, years):
-    documents, tally = read(reference / "corpora" / f"{name}.tar.xz")
+    pattern = "*_{date}.txt" if name == "dutch-manifestos" else None
+    documents, tally = read(reference / "corpora" / f"{name}.tar.xz", path_pattern=pattern)
     found = sorted(document.year for document in documents)
     assert (len(documents), tally.skipped, (found[0], found[-1])) == (kept, skipped, years)
 

@@ -58,10 +58,40 @@ def test_traditional_script_is_converted_on_request():
 
 
 @pytest.mark.parametrize("segmenter", ["rjieba", "jieba"])
-def test_the_segmenter_keeps_a_word_whole(segmenter):
-    assert "创造力" not in Tokeniser(SplitRules(segmenter)).split(["她很有创造力"])[0]
-    kept = Tokeniser(SplitRules(segmenter, unsplit=("创造力",)))
-    assert kept.split(["她很有创造力"]) == [["她", "很", "有", "创造力"]]
+def test_kept_words_join_the_segmenters_dictionary(segmenter):
+    text = "做好妇女工作。友好和平等的关系。他没有钱。多少年来。她是女农机手"
+    assert "女农机手" not in Tokeniser(SplitRules(segmenter)).split([text])[0]
+    kept = Tokeniser(SplitRules(segmenter, unsplit=("女工", "和平", "有钱", "少年", "女农机手")))
+    words = "做好 妇女 工作 友好 和 平等 的 关系 他 没有 钱 多少年来 她 是 女农机手"
+    assert kept.split([text]) == [words.split()]
+
+
+@pytest.mark.parametrize("gap", [" ", "  ", "\n", " \r\n ", "\u3000", "\t"])
+def test_ocr_spaces_and_line_ends_break_no_chinese_word(gap):
+    assert CHINESE.split([gap.join("全国的妇女参加劳动")]) == [
+        ["全国", "的", "妇女", "参加", "劳动"]
+    ]
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n\u3000\u3000", "。"])
+def test_no_chinese_word_spans_two_paragraphs(gap):
+    assert CHINESE.split([f"新妇{gap}女工"]) == [["新妇", "女工"]]
+
+
+def test_zhe_is_told_from_zhu():
+    simplified = Tokeniser(SplitRules("rjieba", True))
+    taiwan, mainland = simplified.split(
+        ["著急，沉著，看著，著名，顯著，土著，原著", "看着，鲁迅著"]
+    )
+    assert taiwan == ["着急", "沉着", "看着", "著名", "显著", "土著", "原著"]
+    assert "".join(mainland) == "看着鲁迅著"
+    assert normalise("沉著", True) == "沉着"
+
+
+def test_a_kept_phrase_is_found_across_spaces_and_lines():
+    kept = Tokeniser(SplitRules(unsplit=("head nurse", "ex-wife")))
+    text = "head nurse, Head\r\nnurse, head \u00a0nurse, head nur-\nse, ex-\nwife, ahead nurse"
+    assert kept.split([text]) == [["head nurse"] * 4 + ["ex-wife", "ahead", "nurse"]]
 
 
 def test_a_kept_word_may_have_non_letters():
@@ -149,4 +179,4 @@ def test_the_readers_result_is_pinned(tmp_path):
     documents = store.documents().sort_values("offset")
     words = store.words.take(next(store.read(documents))[0]).to_pylist()
     result = (READER_VERSION, " ".join(words), set(documents["date"]))
-    assert result == (1, "het schip van de zeeman s vrouw fijn noord holland", {"1955-04-03"})
+    assert result == (2, "het schip van de zeeman s vrouw fijn noord holland", {"1955-04-03"})

@@ -107,7 +107,6 @@ def test_names_give_sources_and_periods(tmp_path):
         ("1950.txt", "", "no vectors"),
         ("1950.txt", "2 2\na 1 2\n", "announces 2 words"),
         ("1950.txt", "2 2\na 1 2\nb 1\n", "line 3"),
-        ("1950.txt", "a 1 2\na 3 4\n", "two for one word"),
         ("1950.txt", "a 1 nan\n", "not finite"),
         ("1950.txt", "1 2\ncafé 1 2\n".encode("cp1252"), "`encoding`"),
         ("1950.bin", b"999999999 300\na \x00\x01", "far too small"),

@@ -21,6 +21,7 @@ if study.corpus:
                 entry=lambda w: study.corpus[files.shards[w.key].entry],
                 default_source=study.name,
                 years=study.years,
+                language=study.language,
                 rules=lambda w: SplitRules.of(study),
             ),
         output:

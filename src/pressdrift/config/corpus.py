@@ -18,6 +18,7 @@ Format = Literal[
     "text",
     "markdown",
     "delpher",
+    "mets",
     "alto",
     "ngrams",
     "sotu",
@@ -47,11 +48,17 @@ class CorpusEntry(Section):
     """How the files are laid out; by default each file's name says so."""
     encoding: Encoding = "utf-8"
     """The files' encoding, such as `gbk`, `cp1252` or `utf-16`. XML files declare their own."""
+    errors: Literal["strict", "replace", "ignore"] = "strict"
+    """What becomes of bytes that are not in that encoding: they stop the run, are replaced by a
+    break between words, or are ignored."""
+    records: str | None = None
+    """Where a JSON object holds its list of records, such as `response.docs`. The object's other
+    fields count for each of them."""
     fields: Fields = Fields()
     """Which fields hold the text, the date and the source."""
     date_format: str | None = None
     """A `strptime` format such as `%d-%m-%y`, or `excel`, `unix` or `unix_ms` for day and second
-    counts. Dates with a four-digit year need none."""
+    counts. `excel_days` never takes a number for a year. Dates with a four-digit year need none."""
     century_start: int | None = Field(None, ge=1000, le=2099)
     """The earliest year that a two-digit year can mean; by default the study's first year."""
     date: str | None = None
@@ -65,6 +72,8 @@ class CorpusEntry(Section):
     """New names for sources. Sources that get the same name are merged."""
     sources: OneOrMore[str] = Field(default_factory=list)
     """Keep only these sources, by their names after `rename`."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark in the cells that `filters` test. Needed only when a message asks."""
     quoted: bool | None = None
     """Whether quotation marks in a table enclose fields. Needed only when a message asks."""
 

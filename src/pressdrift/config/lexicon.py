@@ -34,6 +34,8 @@ class LexiconFile(Section):
     """The sheets of a workbook to read; by default all that have the word column."""
     filters: Filters = Field(default_factory=list)
     """Tests that a row must all pass, such as `polarity >= 0.5`."""
+    decimal: Literal[".", ","] | None = None
+    """The table's decimal mark. Needed only when a message asks."""
     repeats: Literal["first", "mean"] | None = None
     """For a word in several rows: use only its `first` row, before filtering, or the `mean` of
     its valences. By default valences that differ are an error."""

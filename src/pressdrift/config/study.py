@@ -14,6 +14,7 @@ from pressdrift.config.text import PRESETS, Preprocess, Training, listify
 from pressdrift.config.vectors import VectorsEntry
 
 ALL_SOURCES = "all"
+_UNSPACED = ("bo", "dz", "ii", "ja", "km", "lo", "my", "th")
 
 Year = Annotated[int, Field(ge=1, le=9999)]
 
@@ -89,6 +90,11 @@ class Config(Section):
         return Path("results") / self.name
 
     @property
+    def segmenter(self) -> str | None:
+        chosen = self.preprocess.segmenter
+        return chosen if self.language == "zh" and chosen != "spaces" else None
+
+    @property
     def design(self) -> Design:
         return Design(self.years, self.periods, self.training, self.controls)
 
@@ -117,9 +123,25 @@ class Config(Section):
     @field_validator("language")
     @classmethod
     def _language_code(cls, code: str) -> str:
-        if len(code) != 2 or not (code.isascii() and code.isalpha()):
-            raise ValueError("use a two-letter ISO 639-1 code, such as en, nl or zh")
-        return code.lower()
+        from babel import Locale
+
+        code, names = code.lower(), Locale("en").languages
+        if len(code) != 2 or code not in names:
+            from babel.core import get_global
+
+            spoken = get_global("likely_subtags").get(f"und_{code.upper()}", "").partition("_")[0]
+            hint = f"for {names[spoken]} write {spoken}" if spoken in names else "try en, nl or zh"
+            raise ValueError(f"use a two-letter ISO 639-1 code, which '{code}' is not; {hint}")
+        return code
+
+    @model_validator(mode="after")
+    def _words_can_be_told_apart(self) -> Self:
+        if self.corpus and self.language in _UNSPACED and self.preprocess.segmenter != "spaces":
+            raise ValueError(
+                f"language: there is no segmenter for '{self.language}', which has no spaces "
+                "between words; segment the text first, and set `preprocess.segmenter: spaces`"
+            )
+        return self
 
     @model_validator(mode="after")
     def _one_kind_of_input(self) -> Self:

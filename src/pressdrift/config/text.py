@@ -25,9 +25,11 @@ class Preprocess(Section):
     dictionary: str | None = None
     """A file with a word a line; other words are dropped."""
     keep: Annotated[Lexicon | None, BeforeValidator(listify)] = None
-    """Words that no filter drops and that the segmenter keeps whole, on top of a preset's."""
-    segmenter: Literal["rjieba", "jieba"] = "rjieba"
-    """What splits Chinese text. Both give the same words; `rjieba` is faster."""
+    """Words and phrases that no filter drops, on top of a preset's. Those with spaces or hyphens
+    stay whole, and Chinese ones join the segmenter's dictionary."""
+    segmenter: Literal["rjieba", "jieba", "spaces"] = "rjieba"
+    """What splits Chinese text. `rjieba` gives the same words as `jieba`, faster. `spaces` is for
+    text whose words are already set apart, in any language."""
     simplify: bool = False
     """Convert traditional Chinese script to simplified, in the corpus and the lexicons."""
 

@@ -1,6 +1,7 @@
 """What the readers take and give."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import IO, Any, NamedTuple
 
@@ -29,6 +30,10 @@ class Tally:
     read: int = 0
     skipped: Counter[str] = field(default_factory=Counter)
     fields: list[str] = field(default_factory=list)
+    values: dict[str, list[str]] = field(default_factory=dict)
+    """Some of the values that `rename` and each `!=` filter met, with all that they matched."""
+    guessed_source: str | None = None
+    """The field that was taken for the newspaper's name by its own name alone."""
 
     def skip(self, reason: str, records: int = 1) -> None:
         """Count records as both read and skipped."""
@@ -48,3 +53,11 @@ class Member(NamedTuple):
     where: str
     """Its full path, for messages."""
     stream: IO[bytes]
+
+
+class Part(NamedTuple):
+    """One of an issue's files, named as a `Member` is."""
+
+    name: str
+    where: str
+    read: Callable[[], bytes]

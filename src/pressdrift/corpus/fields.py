@@ -9,17 +9,22 @@ from pressdrift.parsing.filters import Condition
 
 # A later group of names counts only when no name of an earlier group is there. So `ocr` is the
 # text in Wevers's files, but not in I-Analyzer's, which have `content`; and I-Analyzer's `source`,
-# the library that holds the paper, gives way to `newspaper_title`.
+# in an export that also has `query`, is the library that holds the paper.
 _USUAL = {
     "text": (
         ("text", "content", "body", "full_text", "article_text", "tekst", "正文", "内容"),
-        ("ocr_text", "ocr", "article"),
+        ("ocr_text", "ocr", "article", "hidden_text"),
     ),
     "date": (
         ("date", "datum", "publication_date", "pub_date", "issue_date", "published", "日期"),
         ("year", "jaar", "年份"),
+        ("numeric_pub_date", "numeric_date"),
     ),
-    "source": (("newspaper_title", "newspaper", "paper", "krant"), ("source", "publication")),
+    "source": (
+        ("newspaper_title", "newspaper", "paper", "krant"),
+        ("newspaper_name",),
+        ("source", "publication"),
+    ),
 }
 
 
@@ -32,6 +37,9 @@ class FieldLayout(NamedTuple):
     """Year, month and day in fields of their own, for records with nothing in `date`."""
     source: str | None
     tests: list[tuple[Condition, str | None]]
+    text_is_unsure: bool
+    source_is_unsure: bool
+    """Whether the field's name can mean something else, and the entry did not choose it."""
 
 
 def find_layout(names: Sequence[str], entry: CorpusEntry, tests: list[Condition]) -> FieldLayout:
@@ -44,12 +52,17 @@ def find_layout(names: Sequence[str], entry: CorpusEntry, tests: list[Condition]
     if year and (not chosen.date or [date] == year):
         month = named(names, ("month", "maand"))[:1]
         calendar = year + month + (named(names, ("day", "dag"))[:1] if month else [])
-    wants_source = chosen.source or not entry.source
+    source = _find(names, "source", chosen.source) if chosen.source or not entry.source else None
+    source_is_unsure = not chosen.source and bool(named([source or ""], _USUAL["source"][-1]))
+    if source_is_unsure and named(names, ["query"]):
+        source = None
     return FieldLayout(
         text=[name for name in text if name],
         date=None if date in calendar else date,
         calendar=calendar,
-        source=_find(names, "source", chosen.source) if wants_source else None,
+        source=source,
+        source_is_unsure=source_is_unsure,
+        text_is_unsure=not chosen.text and bool(named([text[0] or ""], _USUAL["text"][-1])),
         tests=[(test, next(iter(named(names, [test.field])), None)) for test in tests],
     )
 

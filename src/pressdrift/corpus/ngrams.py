@@ -22,7 +22,7 @@ def read_ngrams(member: Member, converter: Converter, source: str | None) -> Ite
     """
     tally, source = converter.tally, converter.source(source)
     tests = [(test, _FIELDS.index(name)) for test, name in converter.layout(_FIELDS).tests if name]
-    lines = Lines(member.stream, converter.entry.encoding, member.where)
+    lines = Lines(member.stream, converter.entry.encoding, member.where, converter.entry.errors)
     try:
         for line in lines:
             if line.isspace():

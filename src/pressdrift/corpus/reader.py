@@ -1,20 +1,24 @@
 """The one way in: any listed file, whatever its format, as a stream of documents."""
 
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+import posixpath
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from pressdrift.config.corpus import CorpusEntry
-from pressdrift.corpus import delpher, pages, sotu, tabular
-from pressdrift.corpus.document import Document, Member, Record, Tally
+from pressdrift.corpus import delpher, mets, nexis, pages, publishers, sotu, tabular, transcriptions
+from pressdrift.corpus.alto import Page
+from pressdrift.corpus.document import Document, Member, Part, Record, Tally
+from pressdrift.corpus.issues import has_head
 from pressdrift.corpus.listing import format_of
+from pressdrift.corpus.members import Issue, members_of
 from pressdrift.corpus.ngrams import read_ngrams
 from pressdrift.corpus.records import Converter
 from pressdrift.errors import UserError
-from pressdrift.inputs.archives import ARCHIVES, members
-from pressdrift.inputs.files import is_hidden, name_within, suffix_of
-from pressdrift.inputs.paths import date_in_path
-from pressdrift.inputs.streams import open_file, read_text, reading, unpacked
+from pressdrift.inputs.files import suffix_of
+from pressdrift.inputs.paths import chronicling_america, date_in_path
+from pressdrift.inputs.streams import read_bytes, read_text, reading
+from pressdrift.inputs.xml import local_name, parse_xml
 
 _TABULAR = {
     "jsonl": tabular.read_json_lines,
@@ -23,6 +27,10 @@ _TABULAR = {
     "xlsx": tabular.read_xlsx,
     "parquet": tabular.read_parquet,
 }
+_ALTO = re.compile(rb"<(?:\w+:)?alto[\s>]")
+
+Records = Iterable[Record | str]
+"""A string is the reason why a record could not be read."""
 
 
 def read_documents(
@@ -31,134 +39,147 @@ def read_documents(
     default_source: str,
     tally: Tally,
     first_year: int | None = None,
+    language: str = "en",
 ) -> Iterator[Document]:
     """Stream the documents in one of the entry's files, and account for the rest in `tally`.
 
     `first_year` is the study's, and settles the century of two-digit years.
     """
-    converter = Converter(entry, default_source, tally, first_year)
+    converter = Converter(entry, default_source, tally, first_year, language)
     if entry.format == "sotu":
         addresses = ((0, record) for record in sotu.read_addresses(path, tally))
         yield from converter.documents(addresses, str(path), {})
     else:
-        yield from _File(path, converter).documents()
+        for member in members_of(entry, path, tally):
+            if isinstance(member, Issue):
+                yield from _read_issue(member, converter)
+            else:
+                with reading(member.where):
+                    yield from _read(member, converter)
     converter.check_names(str(path))
 
 
-class _File:
-    """One listed file: a single member, an archive of them, or a Delpher issue's folder."""
+def _read(member: Member, converter: Converter) -> Iterator[Document]:
+    kind = format_of(member.name, converter.entry.format)
+    from_path = converter.path_fields(member.name)
+    if kind is None:
+        converter.tally.skip(f"not a corpus file (.{suffix_of(member.name)})")
+    elif kind == "archive":
+        raise UserError(f"{member.where}: an archive in an archive; unpack the outer one")
+    elif from_path is None:
+        converter.tally.skip("does not match path_pattern")
+    elif kind == "ngrams":
+        yield from read_ngrams(member, converter, from_path.get("source"))
+    elif kind in _TABULAR:
+        yield from converter.documents(_TABULAR[kind](member, converter), member.where, from_path)
+    else:
+        records = _xml(member, converter) if kind == "xml" else _text(member, kind, converter)
+        yield from _documents(records, member, from_path, converter)
 
-    def __init__(self, path: Path, converter: Converter) -> None:
-        self._path = path
-        self._converter = converter
-        self._entry, self._tally = converter.entry, converter.tally
-        self._is_archive = suffix_of(path.name) in ARCHIVES
-        self._name = name_within(self._entry.path, path)
-        self._latest_issue: str | None = None
-        self._issues = delpher.Issues(self._tally, not converter.filters_on("category"))
 
-    def documents(self) -> Iterator[Document]:
-        for member in self._members():
-            with reading(member.where):
-                yield from self._read(member)
-        self._issues.close()
+def _documents(
+    records: Records, file: Member | Part, from_path: dict[str, str], converter: Converter
+) -> Iterator[Document]:
+    """The path gives what a record lacks."""
+    entry = converter.entry
 
-    def _members(self) -> Iterator[Member]:
-        if self._is_archive:
-            for name, stream in members(self._path, delpher.is_didl):
-                where = f"{self._path}/{name}"
-                if stream is None:
-                    self._tally.skip("a link in an archive")
-                else:
-                    yield Member(f"{self._name}/{name}", where, unpacked(stream, name, where))
-            return
-        files = [self._path]
-        if delpher.is_didl(self._path.name) and self._entry.format != "alto":
-            files += _articles_beside(self._path)
-        for file in files:
-            name = self._name.removesuffix(self._path.name) + file.name
-            with open_file(file) as stream:
-                yield Member(name, str(file), stream)
+    def completed() -> Iterator[tuple[int, Record]]:
+        for record in records:
+            if isinstance(record, str):
+                converter.tally.skip(record)
+                continue
+            if not record.get("date") and "date" not in from_path:
+                record["date"] = date_in_path(file.name, entry.date_format, converter.language)
+            if lccn := chronicling_america(file.name).get("lccn"):
+                record.setdefault("newspaper_title", lccn)
+            yield 0, record
 
-    def _read(self, member: Member) -> Iterator[Document]:
-        converter = self._converter
-        kind = format_of(member.name, self._entry.format)
-        from_path = converter.path_fields(member.name)
-        if kind is None:
-            self._tally.skip(f"not a corpus file (.{suffix_of(member.name)})")
-        elif kind == "archive":
-            raise UserError(f"{member.where}: an archive in an archive; unpack the outer one")
-        elif from_path is None:
-            self._tally.skip("does not match path_pattern")
-        elif kind == "ngrams":
-            yield from read_ngrams(member, converter, from_path.get("source"))
-        elif kind in _TABULAR:
-            yield from converter.documents(
-                _TABULAR[kind](member, converter), member.where, from_path
+    return converter.documents(completed(), file.where, from_path)
+
+
+def _text(member: Member, kind: str, converter: Converter) -> Records:
+    entry = converter.entry
+    if kind == "docx":
+        text = nexis.docx_text(read_bytes(member.stream, member.where), member.where)
+    else:
+        text = read_text(member.stream, entry.encoding, member.where, entry.errors)
+    if nexis.is_export(text):
+        return nexis.read_export(text, converter.language)
+    if kind == "docx":
+        return ["not a corpus file (.docx)"]
+    if pages.is_checksum_list(text):
+        return ["a list of checksums"]
+    return [pages.markdown_record(text) if kind == "markdown" else {"text": text}]
+
+
+def _xml(member: Member, converter: Converter) -> Records:
+    """A file that belongs to no issue."""
+    chosen, data = converter.entry.format, read_bytes(member.stream, member.where)
+    if delpher.is_article(member.name) and chosen in (None, "delpher"):
+        if Path(member.where).is_file() and has_head(Path(member.where).parent):
+            raise UserError(
+                f"{member.where}: only the DIDL file beside it tells articles from "
+                "advertisements; let `path` name the folders rather than the articles"
             )
-        else:
-            records = self._xml_records(member) if kind == "xml" else self._text(member, kind)
-            dated = ((0, self._dated(record, member, from_path)) for record in records)
-            yield from converter.documents(dated, member.where, from_path)
-
-    def _dated(self, record: Record, member: Member, from_path: dict[str, str]) -> Record:
-        if not record.get("date") and "date" not in from_path:
-            record["date"] = date_in_path(member.name, self._entry.date_format)
-        return record
-
-    def _text(self, member: Member, kind: str) -> Iterator[Record]:
-        text = read_text(member.stream, self._entry.encoding, member.where)
-        yield pages.markdown_record(text) if kind == "markdown" else {"text": text}
-
-    def _xml_records(self, member: Member) -> Iterator[Record]:
-        name, wants_pages = member.name, self._entry.format == "alto"
-        is_didl, is_article = delpher.is_didl(name), delpher.is_article(name)
-        if wants_pages and (is_didl or is_article):
-            self._tally.skip("not an ALTO page")
-        elif is_didl:
-            self._latest_issue = name.rpartition("/")[0]
-            yield from self._issues.add_didl(name, pages.parse_xml(member))
-        elif is_article and self._is_in_issue(name):
-            yield from self._issues.add_article(name, pages.parse_xml(member))
-        elif is_article:
-            if not self._is_archive and _has_didl(self._path.absolute().parent):
-                raise UserError(
-                    f"{member.where}: only the DIDL file beside it tells articles from "
-                    "advertisements; let `path` name the folders rather than the articles"
-                )
-            yield {"text": delpher.article_text(pages.parse_xml(member))}
-        elif not wants_pages and (self._entry.format == "delpher" or self._is_in_issue(name)):
-            self._tally.skip("page file of an issue whose articles are read")
-        elif pages.local_name(root := pages.parse_xml(member)) == "alto":
-            yield {"text": pages.alto_text(root)}
-        else:
-            self._tally.skip("XML that is neither ALTO nor Delpher's")
-
-    def _is_in_issue(self, name: str) -> bool:
-        folder = name.rpartition("/")[0]
-        if folder == self._latest_issue:
-            return True
-        return suffix_of(self._path.name) == "tar" and folder in self._issues_in_tar
-
-    @cached_property
-    def _issues_in_tar(self) -> set[str]:
-        """The folders with a DIDL. In a tar a page may precede its DIDL, so this reads ahead."""
-        names = (f"{self._name}/{name}" for name, _ in members(self._path, delpher.is_didl))
-        return {name.rpartition("/")[0] for name in names if delpher.is_didl(name)}
+        return [{"text": delpher.article_text(parse_xml(data, member.where))}]
+    if chosen in ("delpher", "mets"):
+        return ["XML outside an issue"]
+    if (chosen or _ALTO.search(data, 0, 1000)) and (page := Page.parse(data, member.where)):
+        return [{"text": page.text()}]
+    if chosen:
+        return ["not an ALTO page"]
+    root = parse_xml(data, member.where)
+    match local_name(root):
+        case "alto" if page := Page.parse(data, member.where):
+            return [{"text": page.text()}]
+        case "tei" | "tei.2" | "teicorpus":
+            return converter.articles(transcriptions.read_tei(root), only=(mets.ARTICLE,))
+        case "pcgts":
+            return [{"text": transcriptions.page_text(root)}]
+        case "mets" if mets.lists_articles(root):
+            raise UserError(
+                f"{member.where}: a METS file's name ends in `mets.xml`; rename it, or set "
+                "`format: alto` to read whole pages with their advertisements"
+            )
+    records = [*publishers.read_xml(root)]
+    return converter.articles(records) if records else ["XML of no known kind"]
 
 
-def _articles_beside(didl: Path) -> list[Path]:
-    """The articles in a DIDL's folder, but for those that are named after another DIDL there."""
-    names = sorted(file.name for file in didl.parent.iterdir() if not is_hidden(file.name))
-    issues = {name.lower().rpartition("didl")[0]: name for name in names if delpher.is_didl(name)}
-    first = next(iter(issues.values()), didl.name)
-    return [
-        didl.with_name(name)
-        for name in filter(delpher.is_article, names)
-        if issues.get(name.lower().rsplit("_", 2)[0] + "_", first) == didl.name
-    ]
+def _key(name: str) -> str:
+    return posixpath.normpath(name).lower().removesuffix(".gz")
 
 
-@lru_cache(maxsize=16)
-def _has_didl(folder: Path) -> bool:
-    return any(delpher.is_didl(file.name) for file in folder.iterdir())
+def _read_issue(issue: Issue, converter: Converter) -> Iterator[Document]:
+    """Each part is read once, by the first file that links it."""
+    parts = {_key(part.name): part for part in issue.parts}
+    for head in issue.heads:
+        yield from _read_head(head, parts, converter)
+    if parts:
+        is_didl = any(delpher.is_didl(head.name) for head in issue.heads)
+        reason = "article not in its issue's DIDL" if is_didl else "XML not in its issue's METS"
+        converter.tally.skip(reason, len(parts))
+
+
+def _read_head(head: Part, parts: dict[str, Part], converter: Converter) -> Iterator[Document]:
+    folder = posixpath.dirname(head.name)
+
+    def take(link: str) -> Part | None:
+        key = _key(posixpath.join(folder, link))
+        if key not in parts:
+            # Links are often absolute, or name folders that the download lacks.
+            file = f"/{posixpath.basename(key)}"
+            key = next((name for name in parts if f"/{name}".endswith(file)), key)
+        return parts.pop(key, None)
+
+    if (from_path := converter.path_fields(head.name)) is None:
+        converter.tally.skip("does not match path_pattern")
+        return
+    root = parse_xml(head.read(), head.where)
+    if delpher.is_didl(head.name):
+        records = converter.articles(delpher.read_issue(root, take), (delpher.ARTICLE,))
+    elif local_name(root) == "mets":
+        others = (posixpath.relpath(name, _key(folder)) for name in parts)
+        records = converter.articles(mets.read_issue(root, take, others), (mets.ARTICLE, mets.PAGE))
+    else:
+        raise UserError(f"{head.where}: has the name of a METS file, but is none; rename it")
+    yield from _documents(records, head, from_path, converter)

@@ -1,8 +1,10 @@
 """Turning records into documents: dates, sources, filters, and the reason for each one left out."""
 
+import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
+from typing import TypeVar
 
 from pressdrift.config.base import suggest
 from pressdrift.config.corpus import CorpusEntry
@@ -10,9 +12,13 @@ from pressdrift.corpus.document import Document, Record, Tally
 from pressdrift.corpus.fields import FieldLayout, find_layout
 from pressdrift.errors import UserError
 from pressdrift.inputs.paths import match_path
-from pressdrift.parsing.cells import MISSING, as_text, fold, name_key, named
+from pressdrift.parsing.cells import MISSING, as_text, fold, name_key, named, readings
 from pressdrift.parsing.dates import parse_date
 from pressdrift.parsing.filters import Condition
+from pressdrift.parsing.markup import plain_text
+
+R = TypeVar("R", bound=Record | str)
+_ADVERT = re.compile(r"advert|\bads?\b")
 
 Numbered = Iterable[tuple[int, Record]]
 """Records with their line numbers, which are 0 where a file is one record."""
@@ -22,16 +28,23 @@ class Converter:
     """Applies one corpus entry to the records of one file or archive."""
 
     def __init__(
-        self, entry: CorpusEntry, default_source: str, tally: Tally, first_year: int | None
+        self,
+        entry: CorpusEntry,
+        default_source: str,
+        tally: Tally,
+        first_year: int | None,
+        language: str,
     ) -> None:
-        self.entry = entry
-        self.tally = tally
-        self.tests = [Condition(text) for text in entry.filters]
+        self.entry, self.tally, self.language = entry, tally, language
+        self.tests = [Condition(text, entry.decimal) for text in entry.filters]
         self._default_source = entry.source or default_source
         self._century_start = entry.century_start or first_year
         self._renamed = {fold(old): new for old, new in entry.rename.items()}
         self._kept = {fold(name): name for name in entry.sources}
         self._seen: set[str] = set()
+        self._met: set[tuple[str, str]] = set()
+        self._scores: tuple[str, str] | None = None
+        self._has_words = False
         self.layout = lru_cache(maxsize=256)(self._layout)
         self.source = lru_cache(maxsize=4096)(self._source)
 
@@ -51,7 +64,7 @@ class Converter:
         """The usable records of one file. Its path's date and source override theirs."""
         extra = {name: value for name, value in from_path.items() if name not in ("date", "source")}
         date, source = from_path.get("date"), from_path.get("source")
-        tally, line = self.tally, 0
+        tally, line, self._scores, self._has_words = self.tally, 0, None, False
         try:
             for line, record in records:  # noqa: B007
                 tally.read += 1
@@ -64,6 +77,26 @@ class Converter:
             raise
         except ValueError as error:
             raise UserError(f"{where}{f', line {line}' if line else ''}: {error}") from None
+        if self._scores and not self._has_words:
+            raise UserError(
+                f"{where}: there is no text column, since `{self._scores[0]}` holds only numbers "
+                f"such as {self._scores[1]}; export the text too, or name it in `fields.text`"
+            )
+
+    def articles(self, records: Iterable[R], only: Collection[str] = ()) -> Iterator[R]:
+        """Without advertisements, or with `only` these categories, unless a filter chooses."""
+        is_chosen = self.filters_on("category", "tp")
+        for record in records:
+            kind = record["category"].lower() if isinstance(record, dict) else None
+            if kind is None or is_chosen or (kind in only if only else not _ADVERT.search(kind)):
+                yield record
+            else:
+                self.tally.skip(f"not an article: {kind or 'no category'}")
+
+    def _meet(self, key: str, value: str, wanted: Collection[str]) -> None:
+        if (key, value) not in self._met and (len(self._met) < 2000 or fold(value) in wanted):
+            self._met.add((key, value))
+            self.tally.values.setdefault(key, []).append(value[:200])
 
     def named_fields(self) -> list[tuple[str, str]]:
         """Each config key that names a field, with that name."""
@@ -87,6 +120,9 @@ class Converter:
         """A document, or the reason why the record is none."""
         layout = self.layout(tuple(record))
         for test, name in layout.tests:
+            if name and test.sign == "!=":
+                self._meet(test.text, as_text(record[name]), test.values)
+        for test, name in layout.tests:
             if not test.passes(as_text(record[name]) if name else ""):
                 return f"fails the filter {test.text}"
         if len(layout.text) == 1:
@@ -95,15 +131,24 @@ class Converter:
             text = "\n\n".join(_text(record[name]) for name in layout.text)
         if not text or text.isspace():
             return "no text"
+        if layout.text_is_unsure and len(text) < 30 and readings(text.rstrip("% ")):
+            self._scores = (layout.text[0], text)
+            return "no words"
+        self._has_words = True
         if date is None:
             date = as_text(record[layout.date]) if layout.date else ""
             if layout.calendar and fold(date) in MISSING:
                 date = "-".join(filter(None, (as_text(record[name]) for name in layout.calendar)))
-        parsed = parse_date(date, self.entry.date_format, self._century_start)
+        parsed = parse_date(date, self.entry.date_format, self._century_start, self.language)
         if parsed is None:
             return "no date" if fold(date) in MISSING else "unreadable date"
         if source is None and layout.source:
             source = as_text(record[layout.source]).strip() or self.entry.source
+            if not source and layout.source_is_unsure:
+                raise ValueError(
+                    f"`{layout.source}` is empty, and may not hold the newspaper at all; name the "
+                    f"paper in `source`, or set `fields.source: {layout.source}`"
+                )
             if not source:
                 return "no source"
         kept = self.source(source)
@@ -113,10 +158,15 @@ class Converter:
         self.tally.saw(names)
         if len(self._seen) < 10_000:
             self._seen.update(map(name_key, names))
-        return find_layout(names, self.entry, self.tests)
+        layout = find_layout(names, self.entry, self.tests)
+        if layout.source and not self.entry.fields.source:
+            self.tally.guessed_source = layout.source
+        return layout
 
     def _source(self, found: str | None) -> str | None:
         name = " ".join(unicodedata.normalize("NFC", found or self._default_source).split())
+        if self._renamed:
+            self._meet("rename", name, self._renamed)
         name = self._renamed.get(fold(name), name)
         return self._kept.get(fold(name)) if self._kept else name
 
@@ -127,9 +177,9 @@ class Converter:
 
 def _text(value: object) -> str:
     if isinstance(value, str):
-        return value
+        return plain_text(value)
     if isinstance(value, bytes | dict) or (
         isinstance(value, list) and not all(isinstance(item, str | None) for item in value)
     ):
         raise ValueError("the text field holds no plain text; name another in `fields.text`")
-    return as_text(value)
+    return plain_text(as_text(value))

@@ -4,7 +4,7 @@ import io
 import json
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from itertools import chain
@@ -14,6 +14,7 @@ import orjson
 
 from pressdrift.corpus.document import Member, Record
 from pressdrift.corpus.fields import header_score
+from pressdrift.corpus.publishers import unwrap, values_at
 from pressdrift.corpus.records import Converter, Numbered
 from pressdrift.errors import UserError
 from pressdrift.inputs.limits import MAX_RECORD
@@ -26,14 +27,15 @@ _LENIENT = json.JSONDecoder(strict=False)
 
 def read_json_lines(member: Member, converter: Converter) -> Numbered:
     """An object a line, or else one JSON array or object. Nested fields get dotted names."""
-    lines = Lines(member.stream, converter.entry.encoding, member.where)
+    entry = converter.entry
+    lines = Lines(member.stream, entry.encoding, member.where, entry.errors)
     is_nested = any("." in name for _, name in converter.named_fields())
     is_first = True
     for line in lines:
         if line.isspace():
             continue
         number = lines.number
-        if is_first and (line.strip() == "{" or line.lstrip().startswith("[")):
+        if is_first and (line.rstrip().endswith(("{", "[", ",")) or line.lstrip().startswith("[")):
             line = _whole(chain((line,), lines), member.where)
         is_first = False
         try:
@@ -46,7 +48,21 @@ def read_json_lines(member: Member, converter: Converter) -> Numbered:
                     f"{member.where}, line {number}: not a JSON object with named fields; "
                     "repair the line, or set `format`"
                 )
-            yield number, _flatten(record) if is_nested else record
+            for found in _within(record, converter):
+                yield number, _flatten(found) if is_nested else found
+
+
+def _within(value: Record, converter: Converter) -> Iterable[Record]:
+    """The records that an object holds, or else the object itself."""
+    if path := converter.entry.records:
+        shared = {name: field for name, field in value.items() if not isinstance(field, list)}
+        found = [shared | item for item in values_at(value, path) if isinstance(item, dict)]
+        if not found:
+            converter.tally.saw([*value])
+            converter.tally.skip(f"no records in {path}")
+        return found
+    known = unwrap(value)
+    return (value,) if known is None else converter.articles(known)
 
 
 def _whole(lines: Iterator[str], where: str) -> str:
@@ -85,7 +101,7 @@ def _flatten(record: Record) -> Record:
 def read_csv(member: Member, converter: Converter) -> Numbered:
     """The rows of a delimited file, whatever its separator."""
     entry = converter.entry
-    lines = Lines(member.stream, entry.encoding, member.where)
+    lines = Lines(member.stream, entry.encoding, member.where, entry.errors)
     table = read_delimited(lines, partial(header_score, entry=entry), entry.quoted)
     yield from _records(table, converter)
 

@@ -2,7 +2,7 @@
 
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
@@ -14,29 +14,33 @@ from pressdrift.inputs.streams import check_expansion, open_file, reading
 ARCHIVES = ("zip", "tar")
 
 
-def members(path: Path, leads: Callable[[str], bool]) -> Iterator[tuple[str, IO[bytes] | None]]:
+def members(path: Path) -> Iterator[tuple[str, IO[bytes] | None]]:
     """Each file's name and bytes, which are valid until the next. A link has no bytes.
 
-    A tar comes in its own order. A zip comes a folder at a time, `leads` picking what goes first.
+    A tar comes in its own order, and a zip a folder at a time.
     """
     with reading(str(path)):
-        yield from (
-            _zip_members(path, leads) if suffix_of(path.name) == "zip" else _tar_members(path)
-        )
+        yield from _zip_members(path) if suffix_of(path.name) == "zip" else _tar_members(path)
 
 
-def _zip_members(
-    path: Path, leads: Callable[[str], bool]
-) -> Iterator[tuple[str, IO[bytes] | None]]:
-    def order(member: zipfile.ZipInfo) -> str:
-        folder, _, file = member.filename.replace("\\", "/").rpartition("/")
-        return f"{folder}\0{not leads(file):d}{file}"
+def names_in(path: Path) -> Iterator[str]:
+    """The names that `members` gives."""
+    if suffix_of(path.name) != "zip":
+        yield from (name for name, _ in members(path))
+        return
+    with reading(str(path)), zipfile.ZipFile(path) as archive:
+        yield from (name for name, _ in _in_order(archive))
 
+
+def _in_order(archive: zipfile.ZipFile) -> list[tuple[str, zipfile.ZipInfo]]:
+    named = ((member.filename.replace("\\", "/"), member) for member in archive.infolist())
+    files = (item for item in named if not item[0].endswith("/") and not is_hidden(item[0]))
+    return sorted(files, key=lambda item: "\0".join(item[0].rpartition("/")[::2]))
+
+
+def _zip_members(path: Path) -> Iterator[tuple[str, IO[bytes] | None]]:
     with zipfile.ZipFile(path) as archive:
-        for member in sorted(archive.infolist(), key=order):
-            name = member.filename.replace("\\", "/")
-            if name.endswith("/") or is_hidden(name):
-                continue
+        for name, member in _in_order(archive):
             if member.external_attr >> 28 == 0o12:
                 yield name, None
                 continue

@@ -13,7 +13,12 @@ from gensim.utils import SaveLoad
 from pressdrift.errors import UserError
 from pressdrift.inputs.limits import MAX_EXPANSION
 from pressdrift.inputs.streams import Lines, open_file, reading
+from pressdrift.progress import console
 from pressdrift.vectors import Vectors
+
+_FASTTEXT = (793712314).to_bytes(4, "little")
+_CUT = "\ufffd"
+"""word2vec cuts long words at a number of bytes, and this stands for the half letter."""
 
 _Model = tuple[Sequence[str], np.ndarray, np.ndarray | None]
 """Words, their vectors, and their counts where known."""
@@ -30,13 +35,22 @@ def read_model(files: list[Path], kind: str, encoding: str) -> Vectors:
             words, vectors, counts = _word2vec(files, encoding)
     if not np.isfinite(vectors).all():
         raise UserError(f"{files[0]}: some vectors are not finite; check `format` and the file")
-    rows = np.flatnonzero(vectors.any(axis=1))
+    first = {word: row for row, word in reversed([*enumerate(words)])}
+    whole = [row for word, row in first.items() if word and _CUT not in word]
+    repeated = [word for row, word in enumerate(words) if first[word] != row]
+    if len(whole) < len(words):
+        cut = sum(1 for word in first if word and _CUT in word)
+        example = f", such as '{repeated[0][:30]}'" if repeated and repeated[0] else ""
+        console.warning(
+            "%s: some words were skipped, %d cut mid-character and %d repeated%s.",
+            *(files[0], cut, len(words) - len(whole) - cut, example),
+        )
+    rows = np.intersect1d(np.flatnonzero(vectors.any(axis=1)), whole).astype(int)
+    if not len(rows):
+        raise UserError(f"{files[0]}: has no vectors; repair the file")
     known = {} if counts is None else {"count": np.asarray(counts, dtype=np.int64)[rows]}
     matrix = np.array(vectors[rows], dtype=np.float32, copy=None)
-    model = Vectors([words[row] for row in rows.tolist()], matrix, known)
-    if not 0 < len(model.key_to_index) == len(rows):
-        raise UserError(f"{files[0]}: has no vectors, or two for one word; repair the file")
-    return model
+    return Vectors([words[row] for row in rows.tolist()], matrix, known)
 
 
 def _gensim(path: Path) -> _Model:
@@ -56,6 +70,8 @@ def _gensim(path: Path) -> _Model:
 def _word2vec(files: list[Path], encoding: str) -> _Model:
     path = files[0]
     with open_file(path) as stream:
+        if stream.peek(4)[:4] == _FASTTEXT:  # type: ignore[attr-defined]
+            raise UserError(f"{path}: a fastText model; give the `.vec` file that comes with it")
         header = re.fullmatch(rb"(?:\xef\xbb\xbf)?\s*(\d+)\s+(\d+)\s*", stream.readline(100))
         first = stream.readline(2**20)
     size, width = map(int, header.groups()) if header else (0, 0)
@@ -65,13 +81,19 @@ def _word2vec(files: list[Path], encoding: str) -> _Model:
     if header and not is_text:
         try:
             model = KeyedVectors.load_word2vec_format(
-                str(path.absolute()), binary=True, encoding=encoding
+                str(path.absolute()), binary=True, encoding=encoding, unicode_errors="replace"
             )
         except MemoryError:
             raise UserError(f"{path}: its {size} vectors do not fit in memory") from None
-        words, vectors = model.index_to_key[: len(model.key_to_index)], model.vectors
+        # gensim leaves the place of a repeated word empty.
+        words, vectors = [word or "" for word in model.index_to_key], model.vectors
     else:
         words, vectors = _word2vec_text(path, encoding, width)
+    # A cut word ends in the damage. Otherwise, few whole words with accents mean another encoding.
+    broken = [word for word in words if _CUT in word]
+    only_cut = len(broken) < len(words) and not any(_CUT in word.rstrip(_CUT) for word in broken)
+    if not only_cut and 2 * len(broken) > sum(not word.isascii() for word in words):
+        raise UserError(f"{path}: the word '{broken[0][:30]}' is not {encoding}; set `encoding`")
     if header and len(words) != size:
         raise UserError(f"{path}: announces {size} words but has {len(words)}; fetch it again")
     return words, vectors, _counts(files[1], words, encoding) if files[1:] else None
@@ -83,7 +105,7 @@ def _word2vec_text(path: Path, encoding: str, width: int) -> tuple[list[str], np
     with open_file(path) as stream:
         if stream.peek(1)[:1] == b"\x80":  # type: ignore[attr-defined]
             raise UserError(f"{path}: a pickle; if you trust its maker, set `format: gensim`")
-        lines = Lines(stream, encoding, str(path))
+        lines = Lines(stream, encoding, str(path), "replace")
         rows = (
             re.split("[ \t]+", row, maxsplit=1) for row in (x.strip(" \t\n") for x in lines) if row
         )
@@ -107,10 +129,10 @@ def _word2vec_text(path: Path, encoding: str, width: int) -> tuple[list[str], np
 
 def _counts(path: Path, words: Sequence[str], encoding: str) -> np.ndarray:
     with open_file(path) as stream:
-        pairs = (line.rsplit(maxsplit=1) for line in Lines(stream, encoding, str(path)))
+        pairs = (line.rsplit(maxsplit=1) for line in Lines(stream, encoding, str(path), "replace"))
         try:
             counts = {word: int(count) for word, count in filter(None, pairs)}
-            return np.array([counts[word] for word in words])
+            return np.array([counts[word] if word else 0 for word in words])
         except (ValueError, KeyError):
             raise UserError(
                 f"{path}: needs a line `word count` for each word; repair or remove it"

@@ -4,21 +4,32 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from pressdrift.parsing.dates import SERIAL_FORMATS, format_regex
+from pressdrift.parsing.dates import SERIAL_FORMATS, Date, common_date, format_regex, parse_date
 
 _YEAR = r"(?:1[6-9]|20)\d\d"
-_MONTH = r"(?:0?[1-9]|1[0-2])"
-_DAY = r"(?:0?[1-9]|[12]\d|3[01])"
-_MONTH_AND_DAY = rf"(?:[-_./]?{_MONTH}(?:[-_./]?{_DAY})?)?"
-_FULL_DATE = (
-    rf"{_YEAR}[-_. 年]{_MONTH}[-_. 月]{_DAY}|{_YEAR}(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])"
-    rf"|{_DAY}[-_.]{_DAY}[-_.]{_YEAR}|(?:{_DAY}[-_ ])[A-Za-z]{{3,9}}[-_ ]{_YEAR}(?![-_.]\d)"
+_MONTH, _MM = r"(?:1[0-2]|0?[1-9])", r"(?:0[1-9]|1[0-2])"
+_DAY, _DD = r"(?:[12]\d|3[01]|0?[1-9])", r"(?:0[1-9]|[12]\d|3[01])"
+_WORD = r"(?<![^\W\d_])[^\W\d_]{3,12}"
+_FULL = re.compile(
+    rf"(?<!\d)(?:{_YEAR}[-_. 年]{_MONTH}[-_. 月]{_DAY}|{_YEAR}{_MM}{_DD}"
+    rf"|{_DAY}[-_.]{_DAY}[-_.]{_YEAR})(?!\d)"
 )
-_FULL = re.compile(rf"(?<!\d)(?:{_FULL_DATE})(?!\d)")
-_PARTIAL = re.compile(rf"(?<!\d){_YEAR}(?:[-_.年](?:0[1-9]|1[0-2]))?(?!\d|s\b)")
+_IN_WORDS = re.compile(
+    rf"(?<!\d)(?:{_DAY}(?:st|nd|rd|th|er|\.)?[-_ ](?:de )?{_WORD}\.?[-_ ](?:de )?{_YEAR}(?![-_.]\d)"
+    rf"|{_WORD}\.?[-_ ]{_DAY},?[-_ ]{_YEAR}(?![-_.]\d)|{_YEAR}[-_ ]{_WORD}[-_ ]{_DAY})(?!\d)"
+)
+_PARTIAL = re.compile(rf"(?<!\d){_YEAR}(?:[-_.年]{_MM})?(?!\d|s\b)")
+_SPAN = re.compile(rf"(?<!\d){_YEAR}\s?(?:[-_–]|to)\s?{_YEAR}(?!\d)")
 _SHORT = re.compile(r"(?<![\d])\d\d?([-.])\d\d?\1\d\d(?!\d)")
-_DATED_FOLDERS = re.compile(rf"(?:^|/)({_YEAR}{_MONTH_AND_DAY})(?=/)")
+_MONTH_AND_DAY = rf"(?:[-_./]{_MONTH}[-_./]{_DAY}|[-_./]?{_MM}{_DD}|[-_./]{_MONTH}|{_MM})?"
+_DATED_FOLDERS = re.compile(rf"(?<![^/])({_YEAR}(?:/{_WORD}/{_DAY}|{_MONTH_AND_DAY}))(?=/)")
 _ANY_DATE = rf"\d{{4}}{_MONTH_AND_DAY}|\d\d?[-_.]\d\d?[-_.]\d{{2,4}}"
+_LCCN = r"(?P<lccn>(?:[a-z]{1,3}|20)\d{8})"
+# Chronicling America's bulk OCR and its batches, whose reels and pages have numbers like years.
+_CHRONICLING_AMERICA = (
+    re.compile(rf"(?:^|/)(?:{_LCCN}/)?(?P<date>{_YEAR}/{_MM}/{_DD})/ed-\d+/seq-\d+/[^/]+$"),
+    re.compile(rf"(?:^|/)(?:{_LCCN}/\w+/)?(?P<date>{_YEAR}{_MM}{_DD})0\d/\d{{4}}\.[^/]+$"),
+)
 
 
 def match_path(pattern: str, name: str, date_format: str | None = None) -> dict[str, str] | None:
@@ -46,32 +57,54 @@ def _compile(pattern: str, date_format: str | None) -> re.Pattern[str]:
     return re.compile(rf"(?:^|/){body}(?:\.[A-Za-z]\w*)*$", re.IGNORECASE)
 
 
-def date_in_path(name: str, date_format: str | None = None) -> str | None:
-    """The part of a path that is its date. ValueError if the path names years that conflict.
+def chronicling_america(name: str) -> dict[str, str | None]:
+    """The `date` and the paper's `lccn`, if the path has one of that archive's layouts."""
+    if "/seq-" not in name and not name.rpartition("/")[0][-10:].isdigit():
+        return {}
+    found = (layout.search(name) for layout in _CHRONICLING_AMERICA)
+    return next((match.groupdict() for match in found if match), {})
 
-    A full date in the file's name comes first, then folders that are a date and nothing else,
-    then a year in the file's name, and last a date within a folder's or an archive's name.
-    """
+
+def date_in_path(name: str, date_format: str | None = None, language: str = "en") -> str | None:
+    """The most exact date in a path. ValueError if any two of its dates disagree."""
     if date_format and date_format not in SERIAL_FORMATS:
         dates = re.findall(rf"(?<!\d){format_regex(date_format)}(?!\d)", name)
+        if len(set(dates)) > 1 and "%Y" in date_format:
+            common_date(filter(None, (parse_date(date, date_format) for date in dates)))
         if dates:
             return str(dates[-1])
-    *folders, file = name.split("/")
-    if full := _FULL.search(file):
-        return full[0]
-    in_name = _date_in(file)
-    if dated := _DATED_FOLDERS.findall(name):
-        if in_name and in_name[:4] != dated[-1][:4]:
-            raise ValueError(_conflict([dated[-1], in_name]))
-        return str(max(dated[-1], in_name or "", key=len))
-    if in_name:
-        return in_name
-    if short := _SHORT.search(file):
+    if known := chronicling_america(name):
+        return known["date"]
+    folder, _, file = unicodedata.normalize("NFC", name).rpartition("/")
+    in_name = _dates_in(file, language)
+    if not in_name and (short := _SHORT.search(file)):
         return short[0]
-    for folder in reversed(folders):
-        if len({date[:4] for date in _PARTIAL.findall(folder)}) <= 1 and (date := _date_in(folder)):
-            return date
-    return None
+    date = common_date([*_dates_in_folders(folder, language), *in_name])
+    return date.text if date else None
+
+
+@lru_cache(maxsize=256)
+def _dates_in_folders(folders: str, language: str) -> list[Date]:
+    dates = []
+    for position, part in enumerate(_DATED_FOLDERS.split(f"{folders}/")):
+        if position % 2:
+            parts = re.sub(r"^(\d{4})\D?(\d\d)(\d\d)?$", r"\1-\2-\3", part)
+            dates.append(parse_date(parts, None, None, language))
+        else:
+            dates += [
+                d for name in _SPAN.sub("", part).split("/") for d in _dates_in(name, language)
+            ]
+    return [date for date in dates if date]
+
+
+def _dates_in(name: str, language: str) -> list[Date]:
+    """After a full date that opens a name, a lone year is part of its title or serial number."""
+    dates = [parse_date(text) for text in _FULL.findall(name)]
+    if _FULL.match(name):
+        return [date for date in dates if date]
+    rest = _FULL.sub(" ", name)
+    dates += [parse_date(text, None, None, language) for text in _IN_WORDS.findall(rest)]
+    return [date for date in (*dates, *map(parse_date, _PARTIAL.findall(rest))) if date]
 
 
 def years_in_path(name: str) -> list[int]:
@@ -82,23 +115,3 @@ def years_in_path(name: str) -> list[int]:
         if years := re.findall(rf"(?<!\d){_YEAR}(?!\d)", part):
             return list(map(int, years))
     return []
-
-
-def _date_in(name: str) -> str | None:
-    if full := _FULL.search(name):
-        return full[0]
-    dates = _PARTIAL.findall(name)
-    if len({date[:4] for date in dates}) > 1:
-        # In `Senioren 2000_1998.txt` only the date stands alone between underscores.
-        alone = [date for date in dates if date in re.split(r"[_.]", name)]
-        if len(alone) != 1:
-            raise ValueError(_conflict(dates))
-        dates = alone
-    return str(dates[0]) if dates else None
-
-
-def _conflict(dates: list[str]) -> str:
-    return (
-        f"the path could mean {' or '.join(dates)}; say where the date is with `path_pattern`, "
-        "such as '{date}/*' or '*_{date}.txt'"
-    )

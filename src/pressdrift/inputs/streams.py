@@ -34,12 +34,28 @@ _DAMAGE = (
 _FAILURES = (UnicodeError, OSError, *_DAMAGE)
 
 
-def _explain(error: BaseException, where: str, line: int = 0) -> UserError:
+def _undecodable(error: UnicodeError, where: str, line: int, can_replace: bool) -> UserError:
+    """`line` is the one that the bytes in the error start on, or 0."""
+    what = "not valid text"
+    if isinstance(error, UnicodeDecodeError):
+        before, byte = error.object[: error.start], error.object[error.start]
+        lines = before.decode(error.encoding, "ignore").replace("\r\n", "\n").replace("\r", "\n")
+        where += f", line {line + lines.count(chr(10))}" if line else ""
+        context = lines[-25:].rpartition("\n")[2]
+        after = f" after {context!r}" if context else ""
+        what = f"the byte 0x{byte:02x}{after} is not {error.encoding}"
+    remedy = "set `errors: replace`" if can_replace else "retype those letters"
+    return UserError(
+        f"{where}: {what}; if a few bytes are damaged, {remedy}, and only if the whole file is in "
+        "another encoding, set `encoding`"
+    )
+
+
+def _explain(
+    error: BaseException, where: str, line: int = 0, can_replace: bool = False
+) -> UserError:
     if isinstance(error, UnicodeError):
-        return UserError(
-            f"{where}: not valid {getattr(error, 'encoding', 'text')}; set `encoding` to the "
-            "file's own (such as cp1252, gbk or utf-16), or save it as UTF-8"
-        )
+        return _undecodable(error, where, line, can_replace)
     where += f", line {line}" if line else ""
     if isinstance(error, OSError) and error.strerror:
         return UserError(f"{where}: {error.strerror}; check `path`")
@@ -118,9 +134,12 @@ def _codec(encoding: str) -> str:
     return "utf-8-sig" if encoding == "utf-8" else encoding
 
 
-def read_text(stream: IO[bytes], encoding: str, where: str) -> str:
-    """All of a stream that holds one text, with plain line ends."""
-    text = read_bytes(stream, where).decode(_codec(encoding))
+def read_text(stream: IO[bytes], encoding: str, where: str, errors: str | None = None) -> str:
+    """All of a stream that holds one text, with plain line ends. `errors` is the user's option."""
+    try:
+        text = read_bytes(stream, where).decode(_codec(encoding), errors or "strict")
+    except UnicodeError as error:
+        raise _undecodable(error, where, 1, errors is not None) from None
     if text.count("\0", 0, 200) * 4 > min(len(text), 200):
         raise UserError(f"{where}: full of zero bytes, so not {encoding} text; set `encoding`")
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
@@ -129,10 +148,12 @@ def read_text(stream: IO[bytes], encoding: str, where: str) -> str:
 class Lines:
     """A stream's lines, read once, with the number of the latest for messages."""
 
-    def __init__(self, stream: IO[bytes], encoding: str, where: str) -> None:
-        self.where = where
+    def __init__(
+        self, stream: IO[bytes], encoding: str, where: str, errors: str | None = None
+    ) -> None:
+        self.where, self._errors = where, errors
         self.number = 0
-        self._lines = self._read(io.TextIOWrapper(stream, _codec(encoding)))
+        self._lines = self._read(io.TextIOWrapper(stream, _codec(encoding), errors))
 
     def __iter__(self) -> Iterator[str]:
         return self._lines
@@ -145,4 +166,4 @@ class Lines:
                     raise too_long(f"{self.where}, line {self.number}")
                 yield line
         except _FAILURES as error:
-            raise _explain(error, self.where, self.number + 1) from None
+            raise _explain(error, self.where, self.number + 1, self._errors is not None) from None

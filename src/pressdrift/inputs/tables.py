@@ -6,7 +6,7 @@ import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
-from itertools import chain
+from itertools import chain, takewhile
 from typing import IO, NamedTuple
 
 from pressdrift.errors import UserError
@@ -16,6 +16,7 @@ from pressdrift.parsing.cells import as_text
 
 WORKBOOKS = ("xlsx", "xlsm", "xls", "ods")
 _SEPARATORS = "\t;,|"
+_DATED = re.compile(r"\s*(\d\d?[-./ ]\w+[-./ ])?\d{4}[-\d./:TZ ]*")
 
 Row = tuple[int, list[str]]
 HeaderScore = Callable[[list[str]], int]
@@ -104,8 +105,11 @@ def _find_header(rows: list[list[str]], score: HeaderScore | None) -> tuple[tupl
     scores = [min(score([cell.strip() for cell in row]), 2) if score else 0 for row in rows]
     widths = [sum(1 for cell in row if cell.strip()) for row in rows]
     index = scores.index(max(scores))
-    # Far down a list of words, `term` is one more word and not a header under a long title.
-    is_data = scores[index] == 1 and widths[:index].count(widths[index]) > 3
+    # Below other words, `term` may be one more word. An empty row sets a title apart.
+    above = takewhile(bool, reversed(widths[:index]))
+    is_data = scores[index] == 1 and (
+        widths[index] in above or widths[:index].count(widths[index]) > 3
+    )
     if scores[index] and not is_data:
         return (scores[index], widths[index]), index
     usual = max(widths, key=lambda width: (width > 0, widths.count(width), width))
@@ -129,7 +133,7 @@ def _split(
             try:
                 cells = next(reader)
                 count = reader.line_num
-                if count > 1 and separator == "\t" and not quoted and _swallowed(cells, width):
+                if count > 1 and not quoted and _swallowed(cells, separator, width):
                     raise csv.Error("the next lines look like rows of their own")
             except csv.Error as error:
                 # A line that is whole without quoting, such as `1955,"No," she said`.
@@ -144,9 +148,19 @@ def _split(
         width = width or len(cells)
 
 
-def _swallowed(cells: list[str], width: int) -> bool:
-    """Whether a stray quotation mark in tab-separated text has joined whole rows into a field."""
-    return any(cell.count("\t") == cell.count("\n") * (width - 1) > 0 for cell in cells)
+def _swallowed(cells: list[str], separator: str, width: int) -> bool:
+    """Whether a stray quotation mark may have joined whole rows into a field.
+
+    Prose has no tab for each column. Nor does each of its lines have a date in the date's place.
+    """
+    if separator == "\t" and any(c.count("\t") == c.count("\n") * (width - 1) > 0 for c in cells):
+        return True
+    field = next((column for column, cell in enumerate(cells) if "\n" in cell), 0)
+    lines = [line.split(separator) for line in separator.join(cells).split("\n") if line.strip()]
+    if len(lines) < 2 or min(map(len, lines)) < width:
+        return False
+    columns = (*range(field), *range(field + 1 - width, 0))
+    return any(all(_DATED.fullmatch(line[column]) for line in lines) for column in columns)
 
 
 def _table(where: str, rows: Iterator[Row], has_header: bool) -> Table:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from pressdrift.config.vectors import VectorFormat, VectorsEntry
 from pressdrift.errors import UserError
+from pressdrift.inputs.archives import ARCHIVES
 from pressdrift.inputs.files import find_files, name_within, suffix_of
 from pressdrift.inputs.paths import match_path, years_in_path
 
@@ -56,6 +57,11 @@ def load_vectors(file: VectorFile) -> "Vectors":
 
 def _format_of(path: Path, entry: VectorsEntry) -> VectorFormat | None:
     suffix = suffix_of(path.name)
+    if suffix in ARCHIVES:
+        raise UserError(
+            f"{path}: vectors are not read in an archive; unpack it, and give `path` the folder "
+            "with the models, which in HistWords' download is `sgns`"
+        )
     if path.name.endswith("-w.npy"):
         return "histwords" if entry.format in (None, "histwords") else None
     if entry.format == "histwords" or _COMPANION.fullmatch(path.name):

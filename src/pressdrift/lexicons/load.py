@@ -168,7 +168,10 @@ def _valence(mentions: list[Entry], file: LexiconFile) -> float:
     values = []
     for entry in mentions:
         if entry.valence is not None and fold(entry.valence) not in MISSING:
-            value = parse_number(entry.valence)
+            try:
+                value = parse_number(entry.valence)
+            except ValueError as error:
+                raise UserError(f"{entry.where}: {error}") from None
             if value is None:
                 raise UserError(
                     f"{entry.where}: the valence '{entry.valence[:40]}' is not a number; "

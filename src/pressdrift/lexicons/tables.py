@@ -1,6 +1,6 @@
 """Words in tables: a column of words, a column a category, or LIWC's `.dicx` grid."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 from math import isclose
@@ -10,10 +10,19 @@ from pressdrift.config.lexicon import LexiconFile
 from pressdrift.errors import UserError
 from pressdrift.inputs.files import suffix_of
 from pressdrift.inputs.streams import Lines, open_file
-from pressdrift.inputs.tables import WORKBOOKS, HeaderScore, Table, read_delimited, read_workbook
+from pressdrift.inputs.tables import (
+    WORKBOOKS,
+    HeaderScore,
+    Row,
+    Table,
+    read_delimited,
+    read_workbook,
+)
 from pressdrift.lexicons.entry import Entry, choose, choose_categories
-from pressdrift.parsing.cells import MISSING, fold, named, parse_number
+from pressdrift.parsing.cells import MISSING, decimal_mark, fold, named, readings
 from pressdrift.parsing.filters import Condition
+from pressdrift.parsing.typos import unmatched
+from pressdrift.progress import console
 
 _WORD = ("word", "words", "DicTerm", "term", "trait", "woord", "词", "词语", "lemma", "occupation")
 # Means come first: some norms keep `Valence` for the labels Positive and Negative.
@@ -57,7 +66,7 @@ def _header_score(cells: list[str], file: LexiconFile) -> int:
     filtered = [Condition(text).field for text in file.filters]
     valence = [file.valence] if file.valence else _VALENCE
     wanted = (file.column or _WORD, valence, file.categories, filtered)
-    return sum(bool(named(cells, names)) for names in wanted)
+    return sum(bool(named(cells, names)) for names in (*wanted, file.column))
 
 
 def _entries(table: Table, file: LexiconFile, rated: bool) -> Iterator[Entry]:
@@ -65,8 +74,6 @@ def _entries(table: Table, file: LexiconFile, rated: bool) -> Iterator[Entry]:
     where, names, rows = table.where, table.names, list(table.rows)
     if len(rows) > 1 and _is_total(rows):
         rows.pop()
-    tests = [Condition(text) for text in file.filters]
-    tested = choose(names, [test.field for test in tests], where, "filters")
     columns = choose(names, file.column, where, "column") or named(names, _WORD)[:1]
     categories: list[str] = []
     if file.categories or named(columns, ["DicTerm"]):
@@ -82,7 +89,8 @@ def _entries(table: Table, file: LexiconFile, rated: bool) -> Iterator[Entry]:
         columns = [_only_word_column(table, rows, file)]
     valence = _valence_column(table, rows, columns, file) if rated else None
     at = {name: index for index, name in enumerate(names)}
-    checks = [(test.passes, at[name]) for test, name in zip(tests, tested, strict=True)]
+    checks = [_check(text, table, rows, file) for text in file.filters]
+    decimal = _decimal(table, rows, valence, file) if valence else None
     for number, row in rows:
         line = f"{where}, line {number}"
         try:
@@ -93,22 +101,52 @@ def _entries(table: Table, file: LexiconFile, rated: bool) -> Iterator[Entry]:
             is_marked = bool(categories and columns)
             word = row[at[columns[0] if is_marked else name]].strip()
             if word and word[0] != "#" and (not is_marked or _is_mark(row[at[name]], line)):
-                rating = row[at[valence]] if valence else None
+                rating = _with_point(row[at[valence]], decimal) if valence else None
                 yield Entry(word, line, name if categories else None, rating, passes)
 
 
-def _is_total(rows: list[tuple[int, list[str]]]) -> bool:
+def _decimal(table: Table, rows: list[Row], column: str, file: LexiconFile) -> str | None:
+    try:
+        return file.decimal or decimal_mark(row[table.names.index(column)] for _, row in rows)
+    except ValueError as error:
+        raise UserError(f"{table.where}, column {column}: {error}") from None
+
+
+def _with_point(cell: str, decimal: str | None) -> str:
+    numbers = readings(cell, decimal)
+    return f"{numbers[0]:.16e}" if len(numbers) == 1 else cell
+
+
+def _check(
+    text: str, table: Table, rows: list[Row], file: LexiconFile
+) -> tuple[Callable[[str], bool], int]:
+    """A filter's test, and its column."""
+    name = choose(table.names, [Condition(text).field], table.where, "filters")[0]
+    test, column = Condition(text, _decimal(table, rows, name, file)), table.names.index(name)
+    if test.sign == "!=":
+        for line in unmatched(
+            f"{table.where}, `filters`", test.values, (r[column] for _, r in rows)
+        ):
+            console.warning(line)
+    return test.passes, column
+
+
+def _is_total(rows: list[Row]) -> bool:
     """Whether the last row is a spreadsheet's sum, rather than the word `total` and its rating."""
     last = rows[-1][1]
     return bool(named(last, ("total", "totaal", "sum", "合计"))) and any(
-        isclose(total, sum(parse_number(row[column]) or 0 for _, row in rows[:-1]), abs_tol=0.005)
-        for column, total in enumerate(map(parse_number, last))
+        isclose(total, sum(_number(row[column]) for _, row in rows[:-1]), abs_tol=0.005)
+        for column, total in enumerate(map(_number, last))
         if total
     )
 
 
+def _number(cell: str) -> float:
+    return next(iter(readings(cell)), 0)
+
+
 def _is_rated_word(cells: list[str]) -> bool:
-    return len(cells) == 2 and parse_number(cells[1]) is not None
+    return len(cells) == 2 and bool(readings(cells[1]))
 
 
 def _with_numbered_columns(table: Table) -> Table:
@@ -119,7 +157,7 @@ def _with_numbered_columns(table: Table) -> Table:
     return table
 
 
-def _only_word_column(table: Table, rows: list[tuple[int, list[str]]], file: LexiconFile) -> str:
+def _only_word_column(table: Table, rows: list[Row], file: LexiconFile) -> str:
     """The first column of a table with no header, or of a table of words and numbers."""
     names = table.names
     if not file.header or (len(names) == 2 and names[0] and _is_numeric(rows, 1)):
@@ -131,7 +169,7 @@ def _only_word_column(table: Table, rows: list[tuple[int, list[str]]], file: Lex
 
 
 def _valence_column(
-    table: Table, rows: list[tuple[int, list[str]]], columns: list[str], file: LexiconFile
+    table: Table, rows: list[Row], columns: list[str], file: LexiconFile
 ) -> str | None:
     if file.valence:
         return choose(table.names, [file.valence], table.where, "valence")[0]
@@ -149,12 +187,12 @@ def _valence_column(
     return None
 
 
-def _is_numeric(rows: list[tuple[int, list[str]]], column: int) -> bool:
+def _is_numeric(rows: list[Row], column: int) -> bool:
     cells = [cells[column] for _, cells in rows if fold(cells[column]) not in MISSING]
-    return bool(cells) and None not in map(parse_number, cells)
+    return bool(cells) and all(map(readings, cells))
 
 
-def _is_grid(rows: list[tuple[int, list[str]]], names: list[str], columns: list[str]) -> bool:
+def _is_grid(rows: list[Row], names: list[str], columns: list[str]) -> bool:
     others = [index for index, name in enumerate(names) if name and name not in columns]
     return any(all(fold(cells[index]) in _MARKS for _, cells in rows) for index in others)
 

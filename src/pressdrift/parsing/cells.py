@@ -9,6 +9,8 @@ MISSING = frozenset({"", "-", "--", "–", "—", ".", "?", "na", "n/a", "#n/a",
 """What stands for no value in a cell that should hold a number or a date. Never used on words."""
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.' ’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([,.])\d{3}")
 
 
 def fold(text: str) -> str:
@@ -28,10 +30,49 @@ def named(names: Iterable[str], wanted: Iterable[str]) -> list[str]:
     return [name for key in map(name_key, wanted) for found, name in keys if found == key]
 
 
-def parse_number(text: str) -> float | None:
-    """The number in a cell, with a decimal point or a decimal comma; None for anything else."""
-    text = fold(text).replace("−", "-").replace(",", ".")
-    return float(text) if _NUMBER.fullmatch(text) else None
+def readings(text: str, decimal: str | None = None) -> list[float]:
+    """What a cell can mean as a number. `1,200` has two meanings, unless `decimal` is the mark."""
+    text = fold(text).replace("−", "-")
+    plain = [text.replace(",", ".")]
+    if grouped := _GROUPED.fullmatch(text):
+        whole = [text.replace(grouped[1], "").replace(",", ".")]
+        is_either = _EITHER.fullmatch(text)
+        if is_either and decimal is None:
+            plain += whole * (grouped[1] == ",")
+        elif not is_either or grouped[1] != decimal:
+            plain = whole
+    return [float(number) for number in plain if _NUMBER.fullmatch(number)]
+
+
+def ambiguous(text: str) -> ValueError:
+    return ValueError(
+        f"the mark in '{text.strip()}' can set off decimals or thousands; set `decimal` to "
+        "'.' or ',', whichever the file has for decimals"
+    )
+
+
+def parse_number(text: str, decimal: str | None = None) -> float | None:
+    """The number in a cell, or None. ValueError if it can mean two."""
+    numbers = readings(text, decimal)
+    if len(numbers) > 1:
+        raise ambiguous(text)
+    return numbers[0] if numbers else None
+
+
+def decimal_mark(column: Iterable[str]) -> str | None:
+    """The decimal mark that a column's clear cells have. ValueError for `1.200` beside `950`."""
+    marks, unclear, has_hundreds = set(), None, False
+    for cell in map(fold, column):
+        if _EITHER.fullmatch(cell):
+            unclear = cell
+        elif grouped := _GROUPED.fullmatch(cell):
+            marks |= {".", ","} - {grouped[1]} if grouped[1] in ".," else set()
+        elif _NUMBER.fullmatch(cell.replace(",", ".")):
+            marks |= {".", ","} & {*cell}
+            has_hundreds |= cell.isdigit() and len(cell) == 3
+    if len(marks) != 1 and unclear and has_hundreds:
+        raise ambiguous(unclear)
+    return marks.pop() if len(marks) == 1 else None
 
 
 def as_text(value: object) -> str:

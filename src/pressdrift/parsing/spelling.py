@@ -1,13 +1,16 @@
 """One spelling for each word, in the corpus and the lexicons alike."""
 
+import re
 import unicodedata
 from functools import cache
+from itertools import product
 from typing import Any
 
 # Soft hyphen, word joiner and byte-order mark: invisible, and no break between words.
 _INVISIBLE = "\u00ad\u2060\ufeff"
 # NFKC is several times faster on text that is already normal, so Chinese punctuation goes first.
 _FREQUENT = [(c, unicodedata.normalize("NFKC", c)) for c in "，：；（）？！…\u3000"]
+_AROUND = [(before, after) for before in range(4) for after in range(4 - before)]
 
 
 @cache
@@ -15,6 +18,25 @@ def _to_simplified() -> Any:
     import opencc
 
     return opencc.OpenCC("t2s")
+
+
+def _zhe_or_zhu(match: re.Match[str]) -> str:
+    """The spelling of the commonest dictionary word that this 著 can be part of."""
+    import rjieba
+
+    text, at, counts = match.string, match.start(), {"着": 0, "著": 0}
+    for letter, (before, after) in product(counts, _AROUND):
+        word = text[max(at - before, 0) : at] + letter + text[at + 1 : at + 1 + after]
+        if len(word) > 1 and rjieba.has_word(word):
+            counts[letter] = max(counts[letter], rjieba.suggest_freq(word))
+    return max(counts, key=counts.__getitem__)
+
+
+def _simplified(text: str) -> str:
+    # OpenCC takes a NUL for the end of the text.
+    text = _to_simplified().convert(text.replace("\0", " "))
+    # Text that lacks 着 writes 著 for both, as in Taiwan.
+    return text if "着" in text else re.sub("著", _zhe_or_zhu, text)
 
 
 def unify(text: str, simplify: bool = False) -> str:
@@ -26,8 +48,7 @@ def unify(text: str, simplify: bool = False) -> str:
     for character in _INVISIBLE:
         text = text.replace(character, "")
     text = unicodedata.normalize("NFKC", text)
-    # OpenCC takes a NUL for the end of the text.
-    return _to_simplified().convert(text.replace("\0", " ")) if simplify else text
+    return _simplified(text) if simplify else text
 
 
 def normalise(word: str, simplify: bool = False) -> str:

@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 
 from pressdrift.config.corpus import CorpusEntry
 from pressdrift.config.study import Config
-from pressdrift.corpus import delpher, list_files
+from pressdrift.corpus import files_read_with, list_files
 from pressdrift.errors import UserError
 from pressdrift.files import (
     find_damage,
@@ -129,12 +129,10 @@ class InputFiles:
 
     def _entry_files(self, number: int, entry: CorpusEntry) -> list[InputFile]:
         def describe(path: Path) -> InputFile:
+            parts = [path, *files_read_with(entry, path)]
             if entry.format == "sotu":
-                return self._describe([path, *sorted(path.parent.rglob("*.txt"))])._replace(
-                    name="sotu"
-                )
-            beside = path.parent.glob("*articletext*") if delpher.is_didl(str(path)) else ()
-            return self._describe([path, *sorted(beside)], _identity(entry, path))
+                return self._describe(parts)._replace(name="sotu")
+            return self._describe(parts, _identity(entry, path))
 
         try:
             return [*map(describe, list_files(entry))]
@@ -152,7 +150,13 @@ class InputFiles:
         """By a key made of all that a shard's tokens depend on."""
         config, shards = self._config, {}
         speed = 12e6 if config.language == "zh" else 40e6
-        settings = (READER_VERSION, SplitRules.of(config), config.name, config.years)
+        settings = (
+            READER_VERSION,
+            SplitRules.of(config),
+            config.name,
+            config.years,
+            config.language,
+        )
         for number, entry in enumerate(config.corpus):
             for files in _partition(self._entry_files(number, entry), speed):
                 contents = [(file.identity, file.checksum) for file in files]

@@ -6,7 +6,7 @@ from pressdrift.analyses.trends.sources import check_families
 from pressdrift.config.corpus import CorpusEntry
 from pressdrift.config.study import Design
 from pressdrift.errors import UserError
-from pressdrift.files import is_whole, read_cache, remove
+from pressdrift.files import is_whole, read_cache, read_json, remove
 from pressdrift.inputs.vector_files import VectorFile
 from pressdrift.layout import Layout
 from pressdrift.pipeline.batches import TrainingBatch, TrainingPlan, make_batches
@@ -14,6 +14,7 @@ from pressdrift.pipeline.estimate import BYTES_PER_TOKEN, describe_plan
 from pressdrift.pipeline.input_files import Shard
 from pressdrift.progress import console, progress
 from pressdrift.tables import read_parquet
+from pressdrift.tokens.checks import idle_settings
 from pressdrift.tokens.merge import write_store
 from pressdrift.tokens.rules import SplitRules, WordFilter
 from pressdrift.tokens.shards import write_shard
@@ -32,6 +33,7 @@ def tokenise(
     default_source: str,
     years: tuple[int, int],
     rules: SplitRules,
+    language: str,
     forced_at: float,
     cores: int,
 ) -> None:
@@ -39,7 +41,8 @@ def tokenise(
     if not is_whole(layout.shards / key / "shard.json", forced_at):
         files = {str(position): file.path for position, file in enumerate(shard.files)}
         advance = progress(1 + sum(file.text_bytes for file in shard.files) / BYTES_PER_TOKEN)
-        write_shard(layout.shards / key, entry, files, default_source, years, rules, cores, advance)
+        folder = layout.shards / key
+        write_shard(folder, entry, files, default_source, years, rules, cores, advance, language)
 
 
 def build_store(
@@ -58,7 +61,11 @@ def build_store(
             shown = {str(position): file.name for position, file in enumerate(shard.files)}
             entries[shard.entry][1][layout.shards / name] = shown
             inputs[corpus[shard.entry].path] |= {file.name: file for file in shard.files}
-        write_store(layout.store, entries, word_filter, key=key, inputs=inputs)
+        notes: list[str] = []
+        for number, (_, folders) in enumerate(entries):
+            tallies = (t for shard in folders for t in read_json(shard / "tallies.json").values())
+            notes += idle_settings(f"corpus.{number}", corpus[number], tallies)
+        write_store(layout.store, entries, word_filter, key=key, inputs=inputs, notes=notes)
     found = TokenStore(layout.store).documents(columns=["source"])["source"].unique()
     for number, entry in enumerate(corpus):
         for source in entry.sources:
@@ -72,7 +79,10 @@ def build_store(
     for unused in layout.shards.glob("*"):
         if unused.name not in shards:
             remove(unused)
-    return {"records": records, "store": {"key": key}}
+    return {
+        "records": records,
+        "store": {"key": key, "notes": read_cache(description).get("notes", [])},
+    }
 
 
 def plan_training(

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from pressdrift.analyses.trends.sources import check_families
 from pressdrift.config.study import Config
 from pressdrift.errors import UserError
 from pressdrift.files import fingerprint, read_cache
@@ -178,5 +179,10 @@ class Run:
             say(
                 f"The audit is {layout.table('audit')}; start with {layout.table('audit_warnings')}"
             )
+        notes = read_cache(layout.work / "store.json").get("notes", [])
+        if "plan" in self._paths and self.config.families:
+            notes += check_families(self.config.families, TrainingPlan.read(layout.plan).models)
+        for note in notes:
+            say(f"Note: {note}")
         if layout.is_mixed():
             say(f"Note: {MIXED}.")

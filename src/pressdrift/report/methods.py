@@ -62,11 +62,7 @@ def _text_and_training(study: Study) -> Iterator[str]:
         f"The corpus has {coarse['documents'].sum():,.0f} documents and "
         f"{amount(coarse['tokens'].sum())} tokens after filtering; exact repeats were dropped."
     )
-    split = (
-        f"segmented with {settings.segmenter}"
-        if config.language == "zh"
-        else "split at non-letters"
-    )
+    split = f"segmented with {config.segmenter}" if config.segmenter else "split at non-letters"
     script = ", converted to simplified script" if settings.simplify else ""
     yield f"Text was normalised (NFKC){script}, lower-cased and {split}."
     filters = (
@@ -178,7 +174,7 @@ def methods(study: Study, sections: Iterable[ReportSection]) -> tuple[str, list[
                 f"{what} {format_list(files, 99)} are {mark}: a language model supplied them."
             )
     used = ["python", "snakemake", "numba", "gensim", "pymc", "nutpie", "arviz"]
-    used += [config.preprocess.segmenter] * (config.language == "zh")
+    used += [config.segmenter] if config.segmenter else []
     software = ", ".join(f"{name} {versions[name]}" for name in used)
     sentences.append(
         f"We used pressdrift {versions['pressdrift']} "

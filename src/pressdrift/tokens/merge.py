@@ -13,9 +13,9 @@ import pyarrow.parquet as pq
 import xxhash
 
 from pressdrift.arrays import bounds_of
-from pressdrift.config.study import ALL_SOURCES
 from pressdrift.errors import UserError
 from pressdrift.files import read_json, write_stored
+from pressdrift.tokens.checks import check_overlap, check_sources, require_records
 from pressdrift.tokens.rules import WordFilter
 from pressdrift.tokens.store import PHRASE, read_ranges, split_phrases
 from pressdrift.versions import STORE_FORMAT
@@ -89,31 +89,6 @@ def _account(tallies: list[tuple[str, dict[str, Any]]], dropped: pd.DataFrame) -
     return pd.DataFrame(rows, columns=["file", "read", "used", "skipped", "reasons"])
 
 
-def _require_records(name: str, tallies: list[tuple[str, dict[str, Any]]]) -> None:
-    read = sum(tally["read"] for _, tally in tallies)
-    skipped = sum((Counter(tally["skipped"]) for _, tally in tallies), Counter())
-    if read > skipped.total():
-        return
-    reasons = ", ".join(f"{reason}: {n}" for reason, n in skipped.items()) or "none skipped"
-    fields = dict.fromkeys(field for _, tally in tallies for field in tally["fields"])
-    raise UserError(
-        f"{name}: no usable record among {read} ({reasons}); fields seen: "
-        f"{', '.join(fields) or 'none'}; check `fields`, `filters` and `years`"
-    )
-
-
-def _check_sources(sources: list[str]) -> None:
-    if ALL_SOURCES in sources:
-        raise UserError(f"corpus: the source name '{ALL_SOURCES}' is reserved; rename that source")
-    spellings: dict[str, str] = {}
-    for source in sources:
-        if (other := spellings.setdefault(source.casefold(), source)) != source:
-            raise UserError(
-                f"corpus: the sources '{other}' and '{source}' differ only in letter case; "
-                "merge or separate them with `rename`"
-            )
-
-
 def write_store(
     folder: Path,
     entries: Sequence[tuple[str, Mapping[Path, Names]]],
@@ -132,14 +107,15 @@ def write_store(
             for shard, names in shards.items()
             for file, tally in read_json(shard / "tallies.json").items()
         ]
-        _require_records(name, of_entry)
+        require_records(name, of_entry)
         tallies += of_entry
     index: dict[str, int] = defaultdict(count().__next__)
     with write_stored(folder / "store.json", format=STORE_FORMAT, **origin) as store:
         with (store / "tokens.u32").open("wb") as out:
-            parts = (part for _, shards in entries for part in shards.items())
-            tables = [_copy_shard(*part, index, word_filter, out) for part in parts]
+            parts = [(n, part) for n, (_, of) in enumerate(entries) for part in of.items()]
+            tables = [_copy_shard(*part, index, word_filter, out) for _, part in parts]
         documents = pa.concat_tables(tables).to_pandas()
+        check_overlap(documents, np.repeat([n for n, _ in parts], [*map(len, tables)]))
         del tables
         for column in _NAMES:
             names = documents[column].cat
@@ -154,7 +130,7 @@ def write_store(
         documents = documents[~(empty | repeat)].drop(columns="text_hash")
         if not documents["tokens"].any():
             raise UserError("corpus: no word is left to train; check `preprocess` and `fields`")
-        _check_sources(sorted(documents["source"].unique()))
+        check_sources(documents, tallies)
         documents.to_parquet(store / "documents.parquet", index=False, row_group_size=200_000)
         words = {"word": list(index), "dropped_by": [*map(word_filter.dropped_by, index)]}
         schema = pa.schema(dict.fromkeys(words, pa.string()))

@@ -24,7 +24,7 @@ class SplitRules:
 
     @classmethod
     def of(cls, config: Config) -> SplitRules:
-        segmenter = config.preprocess.segmenter if config.language == "zh" else None
+        segmenter = config.segmenter
         keep = kept_words(config)
         unsplit = sorted(word for word in keep if segmenter or not LETTERS.fullmatch(word))
         return cls(segmenter, config.preprocess.simplify, tuple(unsplit))

@@ -39,10 +39,19 @@ _DOCUMENTS = pa.schema(
         "length": pa.int64(),
         "text_hash": pa.uint64(),
         "phrases": pa.bool_(),
+        "record": pa.int64(),
     }
 )
 
-_Batch = list[tuple[str, Document]]
+
+class _Read(NamedTuple):
+    file: str
+    record: int
+    """Its number in the file, from 1."""
+    document: Document
+
+
+_Batch = list[_Read]
 
 
 class _Piece(NamedTuple):
@@ -51,13 +60,13 @@ class _Piece(NamedTuple):
     documents: pa.Table
 
 
-def _batches(documents: Iterable[tuple[str, Document]]) -> Iterator[_Batch]:
+def _batches(documents: Iterable[_Read]) -> Iterator[_Batch]:
     batch: _Batch = []
     size = 0
     for item in documents:
         batch.append(item)
         # A record costs memory beyond its text, which matters for very short ones.
-        size += len(item[1].text) + 30
+        size += len(item.document.text) + 30
         if size >= BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
@@ -74,9 +83,9 @@ def _text_hash(text: str) -> int:
 def _pack_phrases(batch: _Batch, tokens: Tokens) -> tuple[np.ndarray, list[tuple]]:
     """Weighted phrases in blocks of one year. Each phrase is led by `PHRASE + weight`."""
     by_slice = defaultdict(list)
-    for position, (file, phrase) in enumerate(batch):
+    for position, (file, _, phrase) in enumerate(batch):
         by_slice[phrase.source, phrase.year, phrase.date, file].append(position)
-    weights = np.array([min(phrase.weight, PHRASE - 1) for _, phrase in batch], np.uint32)
+    weights = np.array([min(phrase.weight, PHRASE - 1) for *_, phrase in batch], np.uint32)
     ids = np.insert(tokens.ids, tokens.bounds[:-1], weights + np.uint32(PHRASE))
     lengths = np.diff(tokens.bounds) + 1
     order, rows = [], []
@@ -84,24 +93,26 @@ def _pack_phrases(batch: _Batch, tokens: Tokens) -> tuple[np.ndarray, list[tuple
         order += positions
         for first in range(0, len(positions), PHRASES_PER_BLOCK):
             block = positions[first : first + PHRASES_PER_BLOCK]
-            text = "\n".join(f"{batch[i][1].text} {weights[i]}" for i in block)
-            rows.append((*key, int(lengths[block].sum()), _text_hash(text), True))
+            text = "\n".join(f"{batch[i].document.text} {weights[i]}" for i in block)
+            rows.append(
+                (*key, int(lengths[block].sum()), _text_hash(text), True, batch[block[0]].record)
+            )
     return ids[ranges(bounds_of(lengths)[order], lengths[order])], rows
 
 
 def _tokenise(rules: SplitRules, batch: _Batch) -> list[_Piece]:
     pieces = []
     for phrases in (False, True):
-        if not (part := [item for item in batch if item[1].phrase == phrases]):
+        if not (part := [item for item in batch if item.document.phrase == phrases]):
             continue
-        tokens = Tokeniser(rules)([document.text for _, document in part], segmented=phrases)
+        tokens = Tokeniser(rules)([document.text for *_, document in part], segmented=phrases)
         if phrases:
             ids, rows = _pack_phrases(part, tokens)
         else:
             ids, lengths = tokens.ids, np.diff(tokens.bounds).tolist()
             rows = [
-                (doc.source, doc.year, doc.date, file, length, _text_hash(doc.text), False)
-                for (file, doc), length in zip(part, lengths, strict=True)
+                (doc.source, doc.year, doc.date, file, length, _text_hash(doc.text), False, record)
+                for (file, record, doc), length in zip(part, lengths, strict=True)
             ]
         table = pa.table([*map(list, zip(*rows, strict=True))], schema=_DOCUMENTS)
         pieces.append(_Piece(tokens.words, ids, table))
@@ -131,17 +142,19 @@ def write_shard(
     rules: SplitRules,
     processes: int = 1,
     progress: Callable[[int], None] = lambda tokens: None,
+    language: str = "en",
 ) -> None:
     """Tokenise the records of `files` (name to path) that lie within the years."""
     tallies = {name: Tally() for name in files}
 
-    def documents() -> Iterator[tuple[str, Document]]:
+    def documents() -> Iterator[_Read]:
         for name, path in files.items():
-            for document in read_documents(entry, path, default_source, tallies[name], years[0]):
+            tally = tallies[name]
+            for document in read_documents(entry, path, default_source, tally, years[0], language):
                 if years[0] <= document.year <= years[1]:
-                    yield name, document
+                    yield _Read(name, tally.read, document)
                 else:
-                    tallies[name].skipped["outside the study's years"] += 1
+                    tally.skipped["outside the study's years"] += 1
 
     index: dict[str, int] = defaultdict(count().__next__)
     with (

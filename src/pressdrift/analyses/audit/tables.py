@@ -50,9 +50,8 @@ def _swallowed(words: Sequence[str], totals: pd.Series) -> dict[str, str]:
     for word, hosts in inside.items():
         counts = totals[sorted(hosts)].sort_values(ascending=False, kind="stable")
         if counts.sum() >= 0.1 * totals.get(word, 0):
-            notes[word] = (
-                f"{counts.sum()} times inside {format_list(list(counts.index), 3)}; {_KEEP}"
-            )
+            longer = format_list(list(counts.index), 3)
+            notes[word] = f"{counts.sum()} times inside {longer}; list those that mean the same"
     return notes
 
 
@@ -77,7 +76,7 @@ def _warnings(audit: pd.DataFrame, lists: dict[str, list[str]]) -> Iterator[dict
 
 def _announce(warnings: pd.DataFrame) -> None:
     for reason, rows in warnings.groupby("kind"):
-        names = format_list(list(rows["word"].fillna(rows["lexicon"]).unique()), 6)
+        names = format_list(list(rows["word"].astype("str").fillna(rows["lexicon"]).unique()), 6)
         console.warning("Audit: %s: %s. See audit_warnings.csv.", reason, names)
 
 

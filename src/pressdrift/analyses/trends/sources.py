@@ -7,10 +7,11 @@ import pandas as pd
 
 from pressdrift.analyses.bias import LIST
 from pressdrift.config.analysis import Sampling
-from pressdrift.config.base import suggest
 from pressdrift.errors import UserError
 from pressdrift.files import derive_seed, safe_name
 from pressdrift.lexicons.wordlists import WordLists
+from pressdrift.parsing.cells import fold
+from pressdrift.parsing.typos import unmatched
 from pressdrift.tables import Tables, from_rows, where
 from pressdrift.training.catalogue import (
     COARSE,
@@ -23,12 +24,18 @@ _COLUMNS = [*LIST, "kind", "name", "other", "mean", "sd", "hdi_low", "hdi_high",
 _NO_FIT = {"kind": "press", "name": "all", "note": "under two sources have scores in two periods"}
 
 
-def check_families(families: dict[str, list[str]], models: list[PlannedModel]) -> None:
-    sources = sorted({model.source for model in models if model.variant == REAL})
-    for family, members in families.items():
-        for source in (source for source in members if source not in sources):
-            remedy = suggest(source, sources)
-            raise UserError(f"families.{family}: there is no source '{source}'; {remedy}")
+def check_families(families: dict[str, list[str]], models: list[PlannedModel]) -> list[str]:
+    """A line on each member that is no source."""
+    sources = {model.source for model in models if model.variant == REAL}
+    meant = [source for members in families.values() for source in members]
+    for family, source in ((name, s) for name, members in families.items() for s in members):
+        for other in (o for o in sources if fold(o) == fold(source) and source not in sources):
+            raise UserError(f"families.{family}: there is no source '{source}'; write '{other}'")
+    return [
+        line
+        for family, members in families.items()
+        for line in unmatched(f"families.{family}", members, sources, meant)
+    ]
 
 
 def fit_sources(
