@@ -38,7 +38,7 @@ def _usual(record: Record, paper: str, **fields: str) -> Record:
 
 def _chronicling_america(page: Record) -> Record:
     texts = (text for name, text in page.items() if re.fullmatch("ocr_[a-z]{3}", name))
-    paper = _first(page, "title").replace(" [volume]", "")
+    paper = _first(page, "title", "lccn").replace(" [volume]", "")
     return _usual(page, paper, text="\n\n".join(filter(None, texts)), category="page")
 
 
@@ -52,7 +52,7 @@ def unwrap(value: Record) -> list[Record] | None:
     if _MARKS.isdisjoint(value):
         return None
     if "full articles" in value:
-        paper, date = _first(value, "lccn.title"), _first(value, "edition.date")
+        paper, date = _first(value, "lccn.title", "lccn.lccn"), _first(value, "edition.date")
         articles = [item for item in values_at(value, "full articles") if isinstance(item, dict)]
         return [_usual(item, paper, date=date, category="article") for item in articles]
     if "ocr_eng" in value or ("totalItems" in value and "items" in value):
