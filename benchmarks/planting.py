@@ -9,16 +9,20 @@ import numpy as np
 import pandas as pd
 
 from pressdrift.analyses.bias.findings import bias_findings
+from pressdrift.analyses.changes.tables import find_changes
+from pressdrift.analyses.correlations.findings import stability_findings
 from pressdrift.analyses.findings.tables import evidence_table, verdicts
 from pressdrift.analyses.traits.findings import valence_findings
-from pressdrift.analyses.weat.findings import event_findings
+from pressdrift.analyses.weat.findings import weat_findings
 from pressdrift.arrays import Chunk, bounds_of, ranges, runs
 from pressdrift.config.study import Config
 from pressdrift.lexicons.wordlists import WordLists
+from pressdrift.periods import periods_of
 from pressdrift.tokens.store import CHUNK_TOKENS, TokenStore
-from pressdrift.training.catalogue import BASE, COARSE, Catalogue, periods_of
+from pressdrift.training.catalogue import BASE, Catalogue
 from pressdrift.training.models import make_model
 from pressdrift.training.plan import plan_models, recipes
+from pressdrift.training.stored import count_words
 from pressdrift.training.variants import issue_numbers
 from pressdrift.vectors import Vectors
 
@@ -84,14 +88,36 @@ class Text(TokenStore):
     ) -> "Text":
         """The words' uses change places with tokens of their period that `others` marks: none
         in the first coarse period, and `share` of them in the last."""
-        periods, tokens = periods_of(config.years, config.periods.coarse.years), self.tokens.copy()
+        periods, tokens = (
+            periods_of(config.years, config.periods.coarse.in_months),
+            self.tokens.copy(),
+        )
         listed = self.is_any(words)
         for rate, period in zip(np.linspace(0, share, len(periods)), periods, strict=True):
-            places = self._places(self.table[self.table["year"].between(*period)])
+            places = self._places(self.table[self.table["year"].between(*period.years)])
             moved = places[listed[places] & (rng.random(len(places)) < rate)]
             goals = rng.choice(places[others[places] & ~listed[places]], len(moved), replace=False)
             tokens[moved], tokens[goals] = self.tokens[goals], self.tokens[moved]
         return self._with(tokens=tokens)
+
+    def exchange_in(
+        self, words: Sequence[str], others: np.ndarray, shares: np.ndarray, rng: np.random.Generator
+    ) -> "Text":
+        """The same with a share for each document, among those of its year with the same share."""
+        listed, tokens = self.is_any(words), self.tokens.copy()
+        for (_, share), documents in self.table.groupby([self.table["year"], shares]):
+            places = self._places(documents)
+            goals = rng.permutation(places[others[places] & ~listed[places]])
+            moved = rng.permutation(places[listed[places] & (rng.random(len(places)) < share)])
+            moved, goals = moved[: len(goals)], goals[: len(moved)]
+            tokens[moved], tokens[goals] = self.tokens[goals], self.tokens[moved]
+        return self._with(tokens=tokens)
+
+    def with_two_sources(self, rng: np.random.Generator) -> "Text":
+        """A quarter of the issues go to a second source, so the two differ in size alone."""
+        issue = issue_numbers(self.table)
+        names = np.where(rng.random(issue.max() + 1) < 0.25, "small", "large")[issue]
+        return self._with(table=self.table.assign(source=pd.Categorical(names)))
 
     def near(self, labels: Sequence[str]) -> np.ndarray:
         """Whether a token is within ten words of a label: in a passage about its group."""
@@ -107,22 +133,30 @@ class Trained(NamedTuple):
     def on(cls, text: TokenStore, config: Config, base: Vectors | None = None) -> "Trained":
         """The pipeline's own plan and models. A base model, which knows no dates, may be reused."""
         plan, kept = plan_models(config.design, text), {}
-        periods = periods_of(config.years, config.periods.coarse.years)
-        x = {start: index for index, (start, _) in enumerate(periods)}
+        periods = periods_of(config.years, config.periods.coarse.in_months)
+        x = {period.first_day: index for index, period in enumerate(periods)}
         models = Catalogue(plan, kept.__getitem__, x, text, config.training.min_count)
         for entry, part, settings in recipes(
             text, plan, {m.key for m in plan if m.key}, config.training
         ):
             reuse = base and entry.variant == BASE
             kept[entry.key] = base if reuse else make_model(models, entry, part, settings)
-        counts = pd.concat(
-            pd.Series(m.expandos["count"], m.index_to_key) for _, m in models.each(COARSE)
-        )
-        return cls(
-            config,
-            models,
-            counts.groupby(level=0).sum().rename_axis("word").reset_index(name="count"),
-        )
+        return cls(config, models, count_words(plan, models.load))
+
+    def changes(self, lists: WordLists, series: dict | None = None) -> dict:
+        """What the job of that name makes, with the findings as their table."""
+        config, given = self.config, (self.models, self.vocabulary, lists)
+        settings = (config.events, config.families, series or {}, config.training.seed)
+        found = find_changes(*given, config.scoring.distance, *settings)
+        return found | {"findings": verdicts(found["findings"], lists.comparisons)}
+
+    def on_groups(self, lists: WordLists) -> pd.DataFrame:
+        """The findings on valence, stability and WEAT scores."""
+        config, given = self.config, (self.models, self.vocabulary, lists)
+        findings = valence_findings(*given, config.scoring, config.training.seed)["findings"]
+        findings += stability_findings(*given, config.training.seed)["findings"]
+        findings += weat_findings(*given, config.events, config.training.seed)["findings"]
+        return verdicts(findings, lists.comparisons)
 
     def judge(self, lists: WordLists) -> tuple[pd.DataFrame, pd.DataFrame]:
         """`findings.csv` and `evidence.csv`."""
@@ -133,5 +167,5 @@ class Trained(NamedTuple):
         if lists.traits:
             findings += valence_findings(*given, config.scoring, seed)["findings"]
         if config.events:
-            findings += event_findings(*given, config.events, seed)["findings"]
+            findings += weat_findings(*given, config.events, seed)["findings"]
         return verdicts(findings, lists.comparisons), evidence_table(findings)

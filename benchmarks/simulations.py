@@ -5,8 +5,7 @@ import pandas as pd
 from scipy import signal, stats
 
 from pressdrift.analyses.trends.hierarchy import fit_hierarchy, slope_rows
-from pressdrift.analyses.weat.events import sides
-from pressdrift.config.analysis import Event, Sampling
+from pressdrift.config.analysis import Sampling
 from pressdrift.stats.step import step_design, step_test
 
 YEARS = np.arange(70)
@@ -25,7 +24,7 @@ def event_rates(
         shocks = rng.normal(size=(200 + len(YEARS), runs // 2)) * np.sqrt(1 - rho**2)
         series = signal.lfilter([1], [1, -rho], shocks, axis=0)[200:]
         series += (TRENDS[trend] + step * (year <= YEARS))[:, None]
-        before, after = sides(Event(year=year, window=5), YEARS, YEARS)
+        before, after = (year - 5 <= YEARS) & (year > YEARS), (year <= YEARS) & (year + 5 > YEARS)
         ours.append(step_test(YEARS, step_design(YEARS, before, after), series).p)
         plain.append(stats.ttest_ind(series[after], series[before]).pvalue)
     return float(np.mean(np.array(ours) < 0.05)), float(np.mean(np.array(plain) < 0.05))

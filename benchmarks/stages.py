@@ -49,7 +49,7 @@ def _our_tokens(corpus: Path, language: str) -> tuple[int, float]:
         time.process_time(),
     )
     write_shard(shard, config.corpus[0], {"b": corpus}, "b", config.years, SplitRules.of(config))
-    write_store(store, [("b", {shard: {"b": "b"}})], WordFilter.of(config))
+    write_store(store, [("b", {shard: {"b": "b"}})], {config.language: WordFilter.of(config)})
     seconds = time.process_time() - started
     return TokenStore(store).documents()["tokens"].sum(), seconds
 
@@ -80,7 +80,9 @@ def _bias() -> pd.DataFrame:
         x, source = rng.integers(4, size=size), rng.integers(SOURCES, size=size).astype(str)
         z = rng.normal(0.05 * x - 0.1)
         parts.append(
-            pd.DataFrame({"target": f"t{target}", "source": source, "start": x + 1, "bias_z": z})
+            pd.DataFrame(
+                {"target": f"t{target}", "source": source, "first_day": x + 1, "bias_z": z}
+            )
         )
     return pd.concat(parts).assign(comparison="c")
 
@@ -110,7 +112,7 @@ def _plain_trends() -> float:
     bias, timed = _bias(), {}
     for size in (20, 100, 3000, max(SIZES)):
         rows, started = bias.head(size), time.perf_counter()
-        plain.fit(rows["start"].to_numpy(float) - 1, rows["bias_z"].to_numpy())
+        plain.fit(rows["first_day"].to_numpy(float) - 1, rows["bias_z"].to_numpy())
         timed[size] = time.perf_counter() - started
     del timed[20]
     sizes = [*SIZES, *bias.groupby(["target", "source"]).size()]

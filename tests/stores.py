@@ -26,7 +26,9 @@ def make_store(folder, records, processes=1, name="data.jsonl", **changes):
     config = make_config(corpus={"path": str(folder / name)}, **changes)
     shard, files, rules = folder / "shard", {name: folder / name}, SplitRules.of(config)
     write_shard(shard, config.corpus[0], files, "herald", config.years, rules, processes)
-    write_store(folder / "store", [(name, {shard: {name: name}})], WordFilter.of(config))
+    write_store(
+        folder / "store", [(name, {shard: {name: name}})], {config.language: WordFilter.of(config)}
+    )
     return TokenStore(folder / "store"), pd.read_parquet(folder / "store/records.parquet")
 
 

@@ -3,16 +3,16 @@ from stores import make_config, make_store
 
 from pressdrift.analyses.audit.tables import audit_lexicons
 from pressdrift.lexicons.wordlists import WordLists
+from pressdrift.periods import periods_of
 from pressdrift.tokens.rules import SplitRules, WordFilter
-from pressdrift.training.catalogue import periods_of
 
 
 def audit(folder, texts, lists, **changes):
     changes |= {"training": {"min_count": 2}}
     store, _ = make_store(folder, [{"date": y, "text": t} for y, t in texts.items()], **changes)
     config = make_config(**changes)
-    rules, periods = SplitRules.of(config), periods_of(config.years, 10)
-    return audit_lexicons(store, lists, rules, WordFilter.of(config), periods, 2)
+    rules, periods = SplitRules.of(config), periods_of(config.years, 120)
+    return audit_lexicons(store, lists, {"": rules}, {"": WordFilter.of(config)}, periods, 2)
 
 
 def test_each_word_gets_its_count_and_fate(tmp_path):

@@ -73,7 +73,7 @@ def test_null_turns_fine_periods_off_and_an_empty_section_is_not_given(load):
         ("comparisons: {g: [man, man]}", "two different groups"),
         ("comparisons: {g: woman}", "comparisons.g: write a list of two"),
         ("targets: {jobs: [cook]}", "targets: add `comparisons`"),
-        ("events: {war: {year: 1960}}", "events: they need `attributes`"),
+        ("events: {war: {year: 1960}}", "events: they need `targets`, or `attributes`"),
         ("attributes: {pleasant: [a], unpleasant: [b]}\nevents: {w: {year: 1900}}", "1951 to 1989"),
         ("controls: {shuffles: 1}", "use 0, or 2 or more"),
         ("periods: 10", "periods: write `key: value` entries"),

@@ -16,6 +16,7 @@ from pressdrift.analyses.findings.tables import verdicts
 from pressdrift.analyses.traits.findings import valence_findings
 from pressdrift.config.analysis import Sampling, Scoring
 from pressdrift.lexicons.wordlists import WordLists
+from pressdrift.periods import periods_of
 from pressdrift.scores.association import bias
 from pressdrift.stats.evidence import Finding
 from pressdrift.stats.inference import against_shuffles
@@ -27,6 +28,7 @@ from pressdrift.vectors import Vectors
 
 A, B, TARGETS, OTHERS = words("a", 3), words("b", 3), words("t", 20), words("o", 200)
 LISTS = WordLists({"a": A, "b": B}, {"c": ("a", "b")}, {"t": TARGETS})
+YEARS = periods_of((1950, 1999), 12)
 VARIANTS = ["real", *(f"shuffle-{k}" for k in range(1, 10))]
 
 
@@ -39,9 +41,9 @@ def study(seed, change=lambda model, period: None, variants=VARIANTS, traits=Non
         model.vectors += rng.normal(0, 0.08, model.vectors.shape).astype(np.float32)
         if variant == "real":
             change(model, period)
-        entries.append(PlannedModel("coarse", variant, "s", period, period, key))
+        entries.append(PlannedModel("coarse", variant, "s", *YEARS[period], key))
     counts = pd.DataFrame({"word": vocabulary, "count": model.expandos["count"]})
-    catalogue = Catalogue(entries, models.get, {period: period for period in range(periods)})
+    catalogue = Catalogue(entries, models.get, {YEARS[x].first_day: x for x in range(periods)})
     if traits:
         lists = WordLists(LISTS.groups, LISTS.comparisons, traits=traits)
         found = valence_findings(catalogue, counts, lists, Scoring(mac_threshold=-1, top=5), seed)
@@ -131,7 +133,7 @@ def test_valence_findings_have_the_slope_of_the_top_traits_and_its_sign(sign):
             curve.append(np.mean([traits[TARGETS[i]] for i in np.argsort(near[1] - near[0])[:5]]))
         return stats.linregress(range(4), curve).slope
 
-    rows = table.set_index("group")
+    rows = table.loc["valence"].set_index("group")
     for group, pair in (("a", (A, B)), ("b", (B, A))):
         observed, *shuffled = (slope(variant, *pair) for variant in VARIANTS)
         assert rows.loc[group, "observed"] == pytest.approx(observed)
@@ -170,13 +172,15 @@ def test_a_period_with_no_label_is_given_up_rather_than_the_whole_source():
 def test_a_levels_interval_allows_for_the_noise_of_training():
     """The same vectors with other noise: the estimates vary as much as their intervals say."""
     base, rows = study(0)[1]["real/0"], []
-    entries = [PlannedModel("coarse", v, "s", p, p, f"{v}{p}") for v in VARIANTS for p in range(4)]
+    entries = [
+        PlannedModel("coarse", v, "s", *YEARS[p], f"{v}{p}") for v in VARIANTS for p in range(4)
+    ]
     counts = pd.DataFrame({"word": base.index_to_key, "count": base.expandos["count"]})
     for rng in map(np.random.default_rng, range(40)):
         noisy = {
             e.key: Vectors(base.index_to_key, rng.normal(base.vectors, 0.4), {}) for e in entries
         }
-        models = Catalogue(entries, noisy.get, {period: period for period in range(4)})
+        models = Catalogue(entries, noisy.get, {YEARS[x].first_day: x for x in range(4)})
         rows.append(bias_findings(models, counts, LISTS, "euclidean", 0)["findings"][1].row)
     table = pd.DataFrame(rows)
     assert 0.7 < table["estimate"].std() / ((table["high"] - table["low"]).mean() / 4) < 1.3
@@ -196,7 +200,9 @@ def test_corrected_correlations_recover_the_true_one():
     truth = rng.multivariate_normal([0, 0], [[1, 0.8], [0.8, 1]], 20_000)
     first, second = (pd.DataFrame(truth + rng.normal(0, [0.5, 2], truth.shape)) for _ in "ab")
     reliability = split_half_reliability(first, second)["reliability"]
-    pair = pd.DataFrame({"start_a": [0], "start_b": 1, "r": (first + second).corr().iloc[0, 1]})
+    pair = pd.DataFrame(
+        {"first_day_a": [0], "first_day_b": 1, "r": (first + second).corr().iloc[0, 1]}
+    )
     assert reliability.tolist() == pytest.approx([1 / 1.125, 1 / 3], abs=0.02)
     assert pair["r"][0] < 0.5
     assert corrected(pair, reliability)[0] == pytest.approx(0.8, abs=0.04)

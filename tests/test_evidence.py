@@ -8,52 +8,19 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from planting import Text, Trained
+from newspapers import EVERY_TOPIC, LISTS, MAN, TOPICS, WOMAN, newspaper, train
+from planting import Trained
 from scipy import sparse, stats
-from stores import make_config, make_store
-from studies import words
+from stores import make_store
 
 from pressdrift.analyses.bias.findings import bias_findings
 from pressdrift.analyses.bias.tally import Tally, sides_of
 from pressdrift.analyses.findings.tables import verdicts
-from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.stats.evidence import Evidence, pool, weigh
 from pressdrift.stats.noise import deal
 from pressdrift.stats.panel import LabelSets
 from pressdrift.stats.placebos import PlaceboPool
 from pressdrift.tokens.windows import count_nearby
-
-WOMAN, MAN = ["she", "her"], ["he", "his"]
-TOPICS = [words(stem, 10) for stem in words("t", 40)]
-LISTS = WordLists({"woman": WOMAN, "man": MAN}, {"gender": ("woman", "man")}, {"t": TOPICS[0]})
-EVERY_TOPIC = replace(LISTS, targets={topic[0]: topic for topic in TOPICS})
-
-
-def newspaper(seed, lean=lambda topic, time: 0, source="herald", issues=240):
-    """Each article has a topic, and labels that are women's with log odds `lean`."""
-    rng = np.random.default_rng(seed)
-    for issue in range(issues):
-        year, month = divmod(issue * 480 // issues, 12)
-        for topic in rng.choice(len(TOPICS), 20, replace=False):
-            odds = np.exp(lean(topic, issue / issues))
-            labels = WOMAN if rng.random() < odds / (1 + odds) else MAN
-            text = [
-                *rng.choice(labels, 2),
-                *rng.choice(TOPICS[topic], 8),
-                *rng.choice(np.ravel(TOPICS), 3),
-            ]
-            yield {
-                "date": f"{1950 + year}-{month + 1:02}-01",
-                "source": source,
-                "text": " ".join(rng.permutation(text)),
-            }
-
-
-def train(folder, records, vectors="shared", **options):
-    training = {"vectors": vectors, "dimensions": 24, "min_count": 3, "epochs": 1, "sample": 0}
-    config = make_config(periods={"fine": None}, controls={"shuffles": 0}, training=training)
-    store = make_store(folder, records if isinstance(records, str) else list(records), **options)[0]
-    return Trained.on(Text(store.folder), config)
 
 
 def first_topic_moves(topic, time):

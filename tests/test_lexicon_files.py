@@ -6,6 +6,7 @@ import pytest
 from pydantic import ValidationError
 from samples import lexicon, workbook, write
 
+from pressdrift.config.analysis import OutsideTable
 from pressdrift.errors import UserError
 from pressdrift.lexicons import (
     expand,
@@ -177,9 +178,9 @@ def test_series(tmp_path):
     file = write(
         tmp_path / "a.csv", "# origin\nShare of women\nYear;share\n1960;0,35\n1955;n/a\n1950;0,31\n"
     )
-    assert load_series(str(file)) == {1950: 0.31, 1960: 0.35}
+    assert load_series(OutsideTable(path=str(file))) == [("", 1950, 0.31), ("", 1960, 0.35)]
     with pytest.raises(UserError, match="line 3: a second value"):
-        load_series(str(write(file, "year,value\n1950,1\n1950,2\n")))
+        load_series(OutsideTable(path=str(write(file, "year,value\n1950,1\n1950,2\n"))))
 
 
 @pytest.mark.parametrize(

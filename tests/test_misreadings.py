@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from samples import alto, lexicon, pack, read, rows, write
 from stores import make_config, make_store
 
-from pressdrift.analyses.trends.sources import check_families
+from pressdrift.config.analysis import OutsideTable
 from pressdrift.config.corpus import CorpusEntry
 from pressdrift.config.vectors import VectorsEntry
 from pressdrift.errors import UserError
@@ -23,7 +23,7 @@ from pressdrift.tokens.merge import write_store
 from pressdrift.tokens.rules import SplitRules, WordFilter
 from pressdrift.tokens.shards import write_shard
 from pressdrift.tokens.store import TokenStore
-from pressdrift.training.catalogue import COARSE, REAL, PlannedModel
+from pressdrift.training.catalogue import COARSE, REAL, PlannedModel, check_families
 
 
 def test_the_same_words_on_two_days_of_december_are_two_documents(tmp_path):
@@ -90,7 +90,7 @@ def sources_of(folder, *entries):
         file, shard = folder / entry.path, folder / f"shard{number}"
         write_shard(shard, entry, {"0": file}, "study", config.years, SplitRules())
         shards.append((entry.path, {shard: {"0": str(file)}}))
-    write_store(folder / "store", shards, WordFilter())
+    write_store(folder / "store", shards, {"en": WordFilter()})
     return sorted(TokenStore(folder / "store").documents()["source"])
 
 
@@ -218,7 +218,7 @@ def test_other_numbers_follow_the_same_rule(tmp_path):
         == 2
     )
     with pytest.raises(UserError, match="thousands"):
-        load_series(str(write(tmp_path / "b.csv", "year;value\n1950;1,200\n")))
+        load_series(OutsideTable(path=str(write(tmp_path / "b.csv", "year;value\n1950;1,200\n"))))
     traits = str(write(tmp_path / "c.csv", "word;valence\nkind;7,125\nsly;2,5\n"))
     assert load_traits(lexicon(traits), str) == {"kind": 7.125, "sly": 2.5}
 

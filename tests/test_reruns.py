@@ -54,9 +54,9 @@ def test_nothing_reruns_after_a_reinstall_of_the_same_version(folder, tmp_path):
     assert "Nothing to be done" in printed
 
 
-BIAS = "bias trends bias_findings source_slopes measures"
-TRAITS = "traits valence_findings correlations"
-WEAT = "weat events event_findings"
+BIAS = "bias trends bias_findings source_slopes measures changes series_correlations"
+TRAITS = "traits valence_findings correlations stability_findings"
+WEAT = "weat events weat_findings"
 
 
 @pytest.mark.parametrize(
@@ -96,8 +96,8 @@ def test_a_new_event_and_a_figure_option_rerun_no_scores(folder):
         "report",
     }
     edit_config(folder, figures={"dpi": 60}, events={"war": {"year": 1955}})
-    analyses = {"events", "event_findings", "findings"}
-    drawings = {"draw_correlations", "draw_weat", "draw_findings"}
+    analyses = {"events", "weat_findings", "changes", "series_correlations", "findings"}
+    drawings = {"draw_correlations", "draw_weat", "draw_findings", "draw_changes", "draw_outside"}
     assert jobs(snakemake(folder, "-n")) == analyses | drawings | {"write_report", "report"}
 
 

@@ -132,3 +132,18 @@ def test_chinese_traits_include_those_in_the_paper(reference):
     printed = {row["trait"] for row in csv.DictReader(table.splitlines())}
     assert printed
     assert printed <= set(words("zh", "traits.csv"))
+
+
+@pytest.mark.parametrize("language", ["de", "fr", "es"])
+def test_the_shorter_sets_are_marked_paired_and_can_be_trained(language):
+    names = sorted(set(FILES) - {"minorities.txt", "majority.txt"})
+    assert sorted(path.name for path in (RESOURCES / language).iterdir()) == names
+    assert all("model-written" in notes(language, name) for name in names)
+    assert "model-labelled" in notes(language, "traits.csv")
+    listed = words(language, *names)
+    assert len(set(listed)) == len(listed)
+    assert all(
+        word.isalpha() and word == unicodedata.normalize("NFKC", word).lower() for word in listed
+    )
+    for first, second in (pair for pair in COMPARISONS if "majority" not in pair):
+        assert len(body(language, f"{first}.txt")) == len(body(language, f"{second}.txt")) >= 5

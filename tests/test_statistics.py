@@ -11,9 +11,11 @@ from pressdrift.analyses.traits.ranking import top_traits, top_valence
 from pressdrift.analyses.trends import waic
 from pressdrift.analyses.trends.model import fit_trend, why_no_trend
 from pressdrift.analyses.trends.tables import directions
-from pressdrift.analyses.weat.events import event_t_test, sides
+from pressdrift.analyses.weat.events import event_t_test
 from pressdrift.config.analysis import Event, Sampling, Scoring
+from pressdrift.periods import periods_of
 from pressdrift.stats.bayes import az
+from pressdrift.stats.step import sides
 
 QUICK = Sampling(draws=1000, tune=500)
 
@@ -97,8 +99,10 @@ def test_a_words_shift_ignores_which_sources_have_it():
 
 
 def associations(rows):
-    table = pd.DataFrame(rows, columns=["start", "trait", "mac", "diff_mac"])
-    return table.assign(variant="real", group="g", comparison="c", source="s", end=table["start"])
+    table = pd.DataFrame(rows, columns=["first_day", "trait", "mac", "diff_mac"])
+    return table.assign(
+        variant="real", group="g", comparison="c", source="s", last_day=table["first_day"]
+    )
 
 
 def test_top_traits_follow_the_rules_of_eligibility_and_break_ties_by_word():
@@ -113,7 +117,7 @@ def test_top_traits_follow_the_rules_of_eligibility_and_break_ties_by_word():
         ["calm", 2, 1.5],
     ]
     assert overall["score"].tolist() == pytest.approx([0.2, 0.1])
-    assert top.query("scope == 'period' and start == 2")["trait"].tolist() == ["rare", "bold"]
+    assert top.query("scope == 'period' and first_day == 2")["trait"].tolist() == ["rare", "bold"]
 
 
 @given(st.integers(0, 999))
@@ -130,7 +134,7 @@ def test_the_controls_valence_is_that_of_the_top_traits(seed):
 def test_correlations_are_pearsons_over_the_traits_in_both():
     profiles = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 2)), columns=[1950, 1951])
     profiles.iloc[:3, 0] = profiles.iloc[18:, 1] = np.nan
-    row = correlations(profiles).set_index(["start_a", "start_b"]).loc[1950, 1951]
+    row = correlations(profiles).set_index(["first_day_a", "first_day_b"]).loc[1950, 1951]
     assert row["r"] == pytest.approx(stats.pearsonr(*profiles.dropna().to_numpy().T).statistic)
     assert row["n_traits"] == 15
 
@@ -146,9 +150,11 @@ def test_the_event_test_is_students(seed, n, m):
 
 def test_an_events_year_counts_as_after_and_a_straddling_period_as_neither():
     years = np.arange(1970, 1990)
-    before, after = sides(Event(year=1978, window=5), years, years)
+    before, after = sides(
+        Event(year=1978, window=5), *zip(*periods_of((1970, 1989), 12), strict=True)
+    )
     assert (years[before].tolist(), years[after].tolist()) == (
         [*range(1973, 1978)],
         [*range(1978, 1983)],
     )
-    assert not np.any(sides(Event(year=1978), np.array([1977]), np.array([1978])))
+    assert not np.any(sides(Event(year=1978), ["1977-01-01"], ["1978-12-31"]))

@@ -138,6 +138,7 @@ def test_the_store_holds_every_word_and_accounts_for_every_record(tmp_path):
     assert account.iloc[0, 1:].tolist() == [
         *(6, 2, 4),
         "exact repeat: 1; no date: 1; no words: 1; outside the study's years: 1",
+        0,
     ]
 
 

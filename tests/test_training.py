@@ -9,15 +9,16 @@ from stores import make_config, make_store
 from studies import words
 
 from pressdrift.config.text import Training
+from pressdrift.periods import periods_of
 from pressdrift.pipeline.batches import make_batches
 from pressdrift.training import feed, variants
-from pressdrift.training.catalogue import PlannedModel, periods_of
+from pressdrift.training.catalogue import PlannedModel
 from pressdrift.training.models import load_model, save_model, train_model
 from pressdrift.training.plan import plan_models
 from pressdrift.versions import FEED_VERSION
 
 WORDS = words("w", 40)
-PERIODS = periods_of((1950, 1979), 10)
+PERIODS = periods_of((1950, 1979), 120)
 SMALL = {"dimensions": 16, "min_count": 1, "sample": 0, "epochs": 2}
 
 
@@ -130,7 +131,7 @@ def test_a_plan_names_the_periods_with_too_little_text(store):
         model.note and model.note.partition(":")[0] for model in plan if model.variant == "real"
     ]
     assert notes == [None, None, "too little text", "no text"]
-    assert [m.start for m in plan if m.variant == "shuffle-2"] == [1950, 1960]
+    assert [m.period.years[0] for m in plan if m.variant == "shuffle-2"] == [1950, 1960]
 
 
 def test_new_text_changes_only_the_keys_of_models_that_would_see_it(store, tmp_path):
@@ -139,7 +140,9 @@ def test_new_text_changes_only_the_keys_of_models_that_would_see_it(store, tmp_p
     old = {model.key for model in plan_models(config.design, store)}
     changed = [model for model in plan_models(config.design, more) if model.key not in old]
     assert changed
-    assert all(m.start <= 1975 <= m.end or m.variant.startswith("shuffle") for m in changed)
+    assert all(
+        m.first_day <= "1975-06" <= m.last_day or m.variant.startswith("shuffle") for m in changed
+    )
 
 
 @given(st.lists(st.integers(1, 10**8), min_size=1, max_size=60), st.integers(1, 16))

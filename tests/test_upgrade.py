@@ -16,6 +16,8 @@ from studies import JOBS, edit_config, jobs, snakemake, tables, trained
 
 from pressdrift.study import Study
 
+NEW = ["evidence", "cooccurrence", "curves", "gaps", "movers"]
+
 
 @pytest.fixture
 def old(tmp_path):
@@ -34,6 +36,7 @@ def test_it_opens_whole(old):
     bias = study.table("bias").query("target == 'jobs'")["bias"]
     assert np.allclose(study.bias(JOBS, "gender")["bias"], bias)
     assert len(study.passages(JOBS[0], "woman")) == 12
+    assert study.ask("trend", JOBS).findings["toward"].iloc[0] == "woman"
 
 
 def test_a_run_trains_nothing_and_gives_the_same_tables(old):
@@ -43,14 +46,15 @@ def test_a_run_trains_nothing_and_gives_the_same_tables(old):
     assert "train" not in jobs(snakemake(old, "all", "prune"))
     assert trained(old) == models
     del before["measures.csv"]
-    assert tables(old).keys() == {*before, "evidence.csv", "cooccurrence.csv"}
+    assert tables(old).keys() == {*before, *(f"{name}.csv" for name in NEW)}
     findings = pd.read_csv(io.BytesIO(before.pop("findings.csv")))
     assert list(Study(results).table("findings"))[: findings.shape[1]] == list(findings)
     # The sampler's draws depend on the processor.
     sampled = {"trends", "trend_lines", "model_comparison", "directions", "source_slopes"}
     for name in (name for name in before if name.removesuffix(".csv") not in sampled):
         theirs = pd.read_csv(io.BytesIO(before[name]))
-        pd.testing.assert_frame_equal(pd.read_csv(results / "tables" / name), theirs, atol=1e-7)
+        ours = pd.read_csv(results / "tables" / name).iloc[:, : theirs.shape[1]]
+        pd.testing.assert_frame_equal(ours, theirs, atol=1e-7)
     assert not list(results.glob("figures/measures/**/*.png"))
     assert not list(results.rglob("*.bak"))
     assert (results / "latex/mine.tex").exists()

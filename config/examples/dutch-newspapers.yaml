@@ -38,16 +38,20 @@ comparisons:
   gender: [woman, man]
 targets:
   job_titles: {path: data/hisco-2018.csv.gz, column: Standard, single_words: true}
-  positive_words: {path: data/cornetto-emotions.csv, repeats: first, filters: polarity >= 0.5}
-  negative_words: {path: data/cornetto-emotions.csv, repeats: first, filters: polarity <= -0.5}
+  # As the paper words it, these are 199 and 130 words. It reports 476 and 636, which is what
+  # `polarity >= 0.5` and `polarity <= -0.5` give with no filter on confidence.
+  positive_words:
+    {path: data/cornetto-emotions.csv, repeats: first, filters: [confidence = 1, polarity > 0.5]}
+  negative_words:
+    {path: data/cornetto-emotions.csv, repeats: first, filters: [confidence = 1, polarity < -0.5]}
   liwc:
     path: data/LIWC2001-Dutch.dic
     categories:
       [Affect, Posemo, Negemo, Anx, Anger, Sad, Senses, Social, Occup, Leisure, Home, Sports, TV,
        Music, Money, Metaph, Physcal, Body, Sexual, Eating, Sleep, Groom]
-# The difference between these two says whether the pillars moved at different rates.
+# The `gap` findings say whether these two differ, and whether they drew apart or together.
 families:
   religious and social-democratic: [Trouw, Volkskrant, Vrije Volk]
   liberal and conservative: [NRC, Parool, Telegraaf]
-# The paper's Figure 1, given a `year,value` file from Statistics Netherlands:
+# The paper's Figure 1 and its correlation with the bias, given a `year,value` file from Statistics Netherlands:
 # series: {women's share of employment: data/employment.csv}

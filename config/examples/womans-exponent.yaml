@@ -26,6 +26,6 @@ attributes:
   unpleasant: resources/en/unpleasant.txt
 events:
   Edmunds-Tucker Act: {year: 1887, window: 5}
-  Utah statehood: {year: 1896, window: 5}
+  Utah statehood: {date: 1896-01-04, window: 5}
 measures:
   politics WEAT: {method: weat, comparison: gender, target: politics, contrast: occupations}

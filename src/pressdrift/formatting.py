@@ -21,5 +21,9 @@ def format_list(words: Sequence[str], most: int = 12) -> str:
     return ", ".join(words[:most]) + more
 
 
-def period_label(start: int, end: int) -> str:
-    return f"{start:.0f}" if start == end else f"{start:.0f}–{end:.0f}"
+def on_undated(by_source: dict[str, int]) -> str:
+    where = format_list([f"{number:,} in {source}" for source, number in by_source.items()])
+    return (
+        f"{sum(by_source.values()):,} documents are dated only by year ({where}). They count "
+        "only where that whole year lies within a period or on one side of an event."
+    )

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from pressdrift.files import fingerprint, read_cache, safe_name
+from pressdrift.periods import Period
 
 MIXED = "the report and some other results are from different configs; run the whole study again"
 
@@ -19,14 +20,15 @@ class Layout:
         self.vocabulary = self.work / "vocabulary.parquet"
         self.shards, self.batches = self.work / "shards", self.work / "batches"
         self.messages = self.work / "messages"
+        self.published_checksums = self.work / "published_checksums.json"
         self.summary = self.work / "summary.json"
 
     def table(self, name: str) -> Path:
         return self.root / "tables" / f"{name}.csv"
 
-    def model(self, source: str, start: int, end: int, *, second: bool = False) -> Path:
-        """`second` is for fine vectors that differ from the coarse ones of the same years."""
-        return self.root / "models" / safe_name(source) / f"{start}-{end}{'-fine' * second}.kv"
+    def model(self, source: str, period: Period, *, second: bool = False) -> Path:
+        """`second` is for fine vectors that differ from the coarse ones of the same period."""
+        return self.root / "models" / safe_name(source) / f"{period.file_name}{'-fine' * second}.kv"
 
     def is_mixed(self) -> bool:
         """Whether a run for another target has changed any result since the report was made."""

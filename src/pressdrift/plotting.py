@@ -1,9 +1,10 @@
 """How every figure looks, and how it is saved."""
 
 import multiprocessing
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from calendar import month_abbr
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,12 +13,15 @@ import numpy as np
 import pandas as pd
 from matplotlib import font_manager
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from noto_cjk_sans_otc import FONT_PATH
 
+from pressdrift.config.analysis import Event
+from pressdrift.config.study import is_total
 from pressdrift.files import safe_name, write_json
-from pressdrift.formatting import period_label
+from pressdrift.periods import Period, as_year
 
 Item = TypeVar("Item")
 Comparisons = dict[str, tuple[str, str]]
@@ -27,6 +31,7 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 MARKERS = "osD^vPX<>*"
 FIRST, SECOND = COLOURS[1], COLOURS[0]
 NOISE, GUIDE = "#D4D4D4", "#666666"
+_DASHES = ("--", ":", "-.", "-")
 WIDTH = 7.2
 PANELS_PER_PAGE = 12
 NOISE_LABEL = "95% range with dates shuffled"
@@ -93,23 +98,52 @@ def line_style(position: int) -> dict[str, Any]:
 
 def middle(rows: pd.DataFrame) -> pd.Series:
     """Where periods stand on a time axis."""
-    return (rows["start"] + rows["end"]) / 2
+    first = rows["first_day"].map(as_year, "ignore").astype(float)
+    return (first + rows["last_day"].map(partial(as_year, ended=True), "ignore").astype(float)) / 2
+
+
+def with_gaps(rows: pd.DataFrame, column: str) -> tuple[np.ndarray, np.ndarray]:
+    """The points of a line that breaks where a period is missing."""
+    ends = rows["last_day"].map(partial(as_year, ended=True)).to_numpy(float)
+    gaps = 1 + np.flatnonzero(rows["first_day"].map(as_year).to_numpy(float)[1:] > ends[:-1] + 1e-6)
+    x, y = middle(rows).to_numpy(), rows[column].to_numpy(float)
+    return np.insert(x, gaps, np.nan), np.insert(y, gaps, np.nan)
+
+
+def _month_and_year(year: float, _: float) -> str:
+    whole, month = divmod(round(year * 12), 12)
+    return f"{month_abbr[month + 1]}\n{whole}"
+
+
+def date_ticks(axis: Axis, years: float, most: int = 8) -> None:
+    """Mark years on an axis that spans so many, or months if those are few."""
+    if years > most / 2:
+        axis.set_major_locator(mpl.ticker.MaxNLocator(most, steps=[1, 2, 5, 10], integer=True))
+    else:
+        months = next(step for step in (1, 2, 3, 6) if 12 * years / step <= most)
+        axis.set_major_locator(mpl.ticker.MultipleLocator(months / 12))
+        axis.set_major_formatter(_month_and_year)
 
 
 def time_axis(axis: Axes, rows: pd.DataFrame, *, narrow: bool = False) -> None:
     """Name the periods when there are few, and otherwise mark the years."""
-    periods = rows[["start", "end"]].drop_duplicates().sort_values("start")
-    if len(periods) <= (5 if narrow else 8):
-        labels = [period_label(*period) for period in periods.itertuples(index=False)]
-        axis.set_xticks(middle(periods), [t.replace("–", "–\n") if narrow else t for t in labels])
-    else:
-        axis.xaxis.set_major_locator(
-            mpl.ticker.MaxNLocator(4 if narrow else 8, steps=[1, 2, 5, 10], integer=True)
-        )
+    periods = rows[["first_day", "last_day"]].drop_duplicates().sort_values("first_day")
     first, last = middle(periods).iloc[[0, -1]]
-    margin = max((last - first) * 0.08, 0.5)
+    if len(periods) <= (5 if narrow else 8):
+        labels = [Period(*period).label for period in periods.itertuples(index=False)]
+        broken = (t.replace(" ", "\n") if " " in t else t.replace("–", "–\n") for t in labels)
+        axis.set_xticks(middle(periods), [*broken] if narrow else labels)
+    else:
+        date_ticks(axis.xaxis, last - first, 4 if narrow else 8)
+    margin = (last - first) * 0.08 or 0.5
     axis.set_xlim(first - margin, last + margin)
     axis.set_xlabel("Period")
+
+
+def mark_events(axis: Axes, events: Mapping[str, Event]) -> None:
+    for position, (name, event) in enumerate(events.items()):
+        look: dict[str, Any] = {"color": COLOURS[2 + position % 4], "ls": _DASHES[position % 4]}
+        axis.axvline(as_year(str(event.day)), linewidth=1, label=f"{name} ({event.when})", **look)
 
 
 def shade_noise(
@@ -127,7 +161,7 @@ def leaning(pair: Sequence[str]) -> str:
 
 
 def source_label(source: str) -> str:
-    return "all sources" if source == "all" else source
+    return source.replace("all", "all sources", 1) if is_total(source) else source
 
 
 def legend_below(figure: Figure, columns: int = 3) -> None:

@@ -1,29 +1,38 @@
 """A finished study, for notebooks and for the report."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from pressdrift.config.base import suggest
-from pressdrift.config.study import Config
+from pressdrift.config.analysis import Event, OutsideTable
+from pressdrift.config.base import checked, suggest
+from pressdrift.config.study import Config, all_of, is_total
 from pressdrift.errors import UserError
 from pressdrift.files import read_versioned
 from pressdrift.layout import MIXED, Layout
 from pressdrift.lexicons import expand
+from pressdrift.lexicons.series import Value, load_series
 from pressdrift.lexicons.wordlists import WordLists, normaliser
+from pressdrift.periods import Period, span_of
 from pressdrift.scores import association
-from pressdrift.scores.lookup import neighbours, word_counts
-from pressdrift.tables import from_rows, read_table, stack
+from pressdrift.scores.lookup import neighbours, unit_vectors, word_counts
+from pressdrift.stats.inference import Analysis
+from pressdrift.tables import from_rows, read_table, stack, with_years
 from pressdrift.tokens.passages import PassageFinder, Query
 from pressdrift.tokens.store import TokenStore
 from pressdrift.training.catalogue import COARSE, PERIOD
+from pressdrift.training.stored import catalogue_of, count_words
 from pressdrift.training.variants import within
 from pressdrift.vectors import read_keyed_vectors
 from pressdrift.versions import MANIFEST_FORMAT
+
+if TYPE_CHECKING:
+    from pressdrift.questions import Answer, Asker
 
 
 def _choose(kind: str, name: str, choices: Iterable[str]) -> None:
@@ -67,6 +76,8 @@ class Study:
     def periods(self, resolution: str = COARSE, source: str | None = None) -> pd.DataFrame:
         """The rows of `corpus.csv` that have a model."""
         corpus = self.table("corpus")
+        if "first_day" not in corpus:
+            corpus[[*Period._fields]] = [*map(Period.of_years, corpus["start"], corpus["end"])]
         rows = corpus[corpus["resolution"].isin([resolution, "both"]) & corpus["note"].isna()]
         if source is None:
             return rows
@@ -77,19 +88,25 @@ class Study:
         self, resolution: str = COARSE, source: str | None = None
     ) -> Iterator[tuple[dict[str, Any], Any]]:
         """Each model as gensim's `KeyedVectors`, with its source, start and end."""
-        for period in self.periods(resolution, source)[PERIOD].to_dict("records"):
-            yield {str(k): v for k, v in period.items()}, self._open(resolution, *period.values())
+        for row in with_years(self.periods(resolution, source)[PERIOD]).to_dict("records"):
+            period = Period(row["first_day"], row["last_day"])
+            yield {str(k): v for k, v in row.items()}, self._open(resolution, row["source"], period)
 
-    def model(self, source: str, year: int, resolution: str = COARSE) -> Any:
-        """The source's model for the period that holds the year."""
-        for _, start, end in self.periods(resolution, source)[PERIOD].itertuples(index=False):
-            if start <= year <= end:
-                return self._open(resolution, source, start, end)
-        raise UserError(f"{source} has no {resolution} model for {year}; see study.periods()")
+    def model(self, source: str, year: int | str, resolution: str = COARSE) -> Any:
+        """The source's model for the period that holds the year, or a date such as `1918-11`."""
+        wanted = span_of(f"{year:>04}")
+        for _, *days in self.periods(resolution, source)[PERIOD].itertuples(index=False):
+            if days[0] <= wanted.first_day and wanted.last_day <= days[1]:
+                return self._open(resolution, source, Period(*days))
+        raise UserError(
+            f"{source} has no {resolution} model for all of {year}; see study.periods()"
+        )
 
-    def _open(self, resolution: str, *period: Any) -> Any:
-        path = self.layout.model(*period, second=resolution != COARSE)
-        return read_keyed_vectors(path if path.exists() else self.layout.model(*period)).to_gensim()
+    def _open(self, resolution: str, source: str, period: Period) -> Any:
+        path = self.layout.model(source, period, second=resolution != COARSE)
+        return read_keyed_vectors(
+            path if path.exists() else self.layout.model(source, period)
+        ).to_gensim()
 
     def _spell_all(self, words: str | Iterable[str]) -> list[str]:
         return [self._spell(word) for word in ([words] if isinstance(words, str) else words)]
@@ -98,32 +115,63 @@ class Study:
         wild = any(word.endswith("*") for word in words)
         return expand(words, sorted(model.index_to_key)) if wild else words
 
-    def _labels(self, group: str) -> list[str]:
+    def language_of(self, source: str) -> str:
+        """Of a source, a family, or the total of one language."""
+        return self._languages[self.sources_of(source)[0]]
+
+    @cached_property
+    def _languages(self) -> dict[str, str]:
+        corpus = self.table("corpus")
+        corpus = corpus.assign(language=corpus.get("language", self.config.languages[0]))
+        return {
+            s: language
+            for s, language in corpus[["source", "language"]].to_numpy()
+            if not is_total(s)
+        }
+
+    def sources_of(self, name: str) -> list[str]:
+        """The sources that a finding's `source` stands for."""
+        if is_total(name):
+            return [
+                s
+                for s, language in self._languages.items()
+                if name in (all_of(None), all_of(language))
+            ]
+        members = [name] if name in self._languages else self.config.families[name]
+        return [source for source in members if source in self._languages]
+
+    def lists_of(self, source: str) -> WordLists:
+        return self.lists.of_language(self.language_of(source))
+
+    def store_of(self, source: str) -> TokenStore:
+        return self.store.of_language(self.language_of(source) if self.store.languages else None)
+
+    def _labels(self, group: str, source: str) -> list[str]:
         _choose("group", group, self.lists.groups)
-        return self.lists.groups[group]
+        return self.lists_of(source).groups[group]
 
     def bias(
         self, words: str | Iterable[str], comparison: str, resolution: str = COARSE
     ) -> pd.DataFrame:
         """Wevers's bias of new words in each model that has them; positive leans to the first."""
         _choose("comparison", comparison, self.lists.comparisons)
-        first, second = self.lists.compared(comparison).values()
         distance, words, parts = self.config.scoring.distance, self._spell_all(words), []
         for period, model in self.models(resolution):
+            first, second = self.lists_of(period["source"]).compared(comparison).values()
             scores = association.bias(model, self._words(words, model), first, second, distance)
             parts.append(
                 scores.reset_index().assign(**period, count=word_counts(model, scores.index))
             )
-        return stack(parts, [*PERIOD, "word", "count", "bias"])
+        return with_years(stack(parts, [*PERIOD, "word", "count", "bias"]))
 
     def mac(self, words: str | Iterable[str], group: str, resolution: str = COARSE) -> pd.DataFrame:
         """The mean cosine of new words to a group's labels, in each model that has them."""
-        labels, words = self._labels(group), self._spell_all(words)
-        parts = (
-            association.mac(model, self._words(words, model), labels).reset_index().assign(**period)
-            for period, model in self.models(resolution)
-        )
-        return stack(parts, [*PERIOD, "word", "mac"])
+        words, parts = self._spell_all(words), []
+        for period, model in self.models(resolution):
+            labels = self._labels(group, period["source"])
+            scores = association.mac(model, self._words(words, model), labels)
+            parts.append(scores.reset_index().assign(**period))
+        return with_years(stack(parts, [*PERIOD, "word", "mac"]))
 
     def neighbours(self, word: str, source: str | None = None, number: int = 10) -> pd.DataFrame:
         """The word's nearest neighbours in each coarse model that has it."""
@@ -132,24 +180,111 @@ class Study:
             for period, model in self.models(source=source)
             for nearest in neighbours(model, [self._spell(word)], number).values()
         )
-        return from_rows(rows, [*PERIOD, "neighbours"])
+        return with_years(from_rows(rows, [*PERIOD, "neighbours"]))
 
     def passages(
         self, word: str, group: str | None = None, source: str | None = None, number: int = 3
     ) -> pd.DataFrame:
         """Short passages per source and coarse period; with a group, only near its labels."""
-        query = Query(self._spell(word), tuple(self._labels(group)) if group else ())
-        finder, space, rows = PassageFinder(self.store, [query]), self.word_space, []
+        rows = []
         for name, periods in self.periods(source=source).groupby("source"):
+            query = Query(self._spell(word), tuple(self._labels(group, str(name))) if group else ())
+            finder, space = (
+                PassageFinder(self.store_of(str(name)), [query]),
+                self.word_space(str(name)),
+            )
             documents = self.store.documents(str(name))
-            for period in zip(periods["start"], periods["end"], strict=True):
+            for period in map(Period, periods["first_day"], periods["last_day"]):
                 rows += [
                     {"source": name, "date": p.date, "file": p.file, "passage": space.join(p.words)}
                     for p in finder.find(within(documents, period), [query], number)
                 ]
         return from_rows(rows, ["source", "date", "file", "passage"])
 
-    @property
-    def word_space(self) -> str:
+    def word_space(self, source: str) -> str:
         """What stands between two words in running text."""
-        return "" if self.config.language == "zh" else " "
+        return "" if self.language_of(source) == "zh" else " "
+
+    def drift(self, word: str, source: str | None = None, resolution: str = COARSE) -> pd.DataFrame:
+        """How far a word's own vector moved, as 1 - cosine, with its neighbours in each period."""
+        if not all(m.get("base") for m in self.manifest["models"] if m["resolution"] == resolution):
+            raise UserError("separate models cannot be compared; set `training.vectors: shared`")
+        word, rows = self._spell(word), []
+        earlier: dict[str, list] = defaultdict(list)
+        for period, model in self.models(resolution, source):
+            for vector in unit_vectors(model, [word]):
+                seen = earlier[period["source"]]
+                moved = (
+                    {"from_first": 1 - vector @ seen[0], "from_previous": 1 - vector @ seen[-1]}
+                    if seen
+                    else {}
+                )
+                nearest = neighbours(model, [word], 10)[word]
+                rows.append(
+                    period | moved | {"count": word_counts(model, [word])[0], "neighbours": nearest}
+                )
+                seen.append(vector)
+        return with_years(
+            from_rows(rows, [*PERIOD, "count", "from_first", "from_previous", "neighbours"])
+        )
+
+    @cached_property
+    def _asker(self) -> "Asker":
+        from pressdrift.questions import Asker
+
+        models = catalogue_of(
+            self.manifest["models"], self.config, self.table("corpus"), self.layout
+        )
+        return Asker(self.config, models, count_words(models.entries, models.load), self.lists)
+
+    def ask(
+        self,
+        question: str,
+        words: str | Iterable[str] | Mapping[str, Iterable[str]] = (),
+        comparison: str | None = None,
+        *,
+        event: str | Mapping[str, Any] | None = None,
+        series: str | Path | Mapping | None = None,
+    ) -> "Answer":
+        """A verdict on a new word list, with the controls of a run. See docs/notebook.md."""
+        from pressdrift.questions import ON_GROUPS, QUESTIONS, SERIES
+
+        _choose("question", question, QUESTIONS)
+        if comparison is not None:
+            _choose("comparison", comparison, self.lists.comparisons)
+        by_language = words if isinstance(words, Mapping) else {self.config.languages[0]: words}
+        for language in by_language:
+            _choose("language", language, self.config.languages)
+        spelt = {
+            language: found
+            for language, listed in by_language.items()
+            if (found := self._spell_all(listed))
+        }
+        if question != Analysis.TURN and bool(spelt) == (question in ON_GROUPS):
+            raise UserError(f"'{question}' {'takes no' if spelt else 'needs some'} words")
+        asker = self._asker.with_target(spelt, comparison)
+        if question != SERIES:
+            return asker.ask(Analysis(question), self._events(event))
+        listed = [word for each in spelt.values() for word in each]
+        bias = (
+            self.bias(listed, name).assign(comparison=name, target="words")
+            for name in asker.lists.comparisons
+        )
+        return asker.correlate(self._outside(series), pd.concat(bias))
+
+    def _events(self, event: str | Mapping[str, Any] | None) -> dict[str, Event]:
+        if isinstance(event, Mapping):
+            return {"event": checked(Event, event, "event")}
+        if event is not None:
+            _choose("event", event, self.config.events)
+        return {name: each for name, each in self.config.events.items() if event in (None, name)}
+
+    def _outside(self, series: str | Path | Mapping | None) -> list[Value]:
+        if series is None:
+            raise UserError("give `series`: a file, a mapping with `path`, or values by year")
+        if isinstance(series, Mapping) and "path" not in series:
+            return sorted(("", int(year), float(value)) for year, value in series.items())
+        options = series if isinstance(series, Mapping) else {"path": series}
+        return load_series(
+            checked(OutsideTable, {**options, "path": str(options["path"])}, "series"), self._spell
+        )

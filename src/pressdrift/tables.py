@@ -10,10 +10,14 @@ from pressdrift.files import atomic_write, reading_stored
 TEXT_COLUMNS = frozenset(
     """analysis comparison event file fragile_labels group kind label lexicon measure method model
     name note other parameter reasons resolution scope source status target toward trait variant
-    verdict word""".split()  # noqa: SIM905
+    verdict word first_day last_day first_day_a first_day_b last_day_a last_day_b language series
+    change date date_low date_high until shape""".split()  # noqa: SIM905
 )
 # A spreadsheet would run a cell that starts like this. An apostrophe in front keeps it text.
 _FORMULA = r"^('*[=+\-@\t\r])"
+
+_YEARS = {"first_day": "start", "last_day": "end"}
+_YEARS |= {"first_day_a": "start_a", "first_day_b": "start_b"}
 
 Tables = dict[str, pd.DataFrame]
 
@@ -62,9 +66,18 @@ def _replace_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.Dat
     )
 
 
+def with_years(table: pd.DataFrame) -> pd.DataFrame:
+    """Periods have `start` and `end` for users, and their days in the last columns."""
+    years = {day: year for day, year in _YEARS.items() if day in table and year not in table}
+    days = [str(column) for column in table if str(column).startswith(("first_day", "last_day"))]
+    dated = table.assign(**{day: pd.to_numeric(table[day].astype("str").str[:4]) for day in years})
+    dated = dated.rename(columns=years)
+    return dated.drop(columns=days, errors="ignore").assign(**{day: table[day] for day in days})
+
+
 def write_table(table: pd.DataFrame, path: Path) -> None:
     with atomic_write(path) as partial:
-        safe = _replace_text(table, _FORMULA, r"'\1")
+        safe = _replace_text(with_years(table), _FORMULA, r"'\1")
         safe.to_csv(partial, index=False, float_format="%.10g", lineterminator="\n")
 
 

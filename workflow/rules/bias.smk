@@ -54,6 +54,7 @@ if lists.targets:
             figures=figures("bias"),
         params:
             function="analyses.bias.figures:draw_bias",
+            by_language=True,
             seconds=5,
         pathvars:
             job="draw_bias",

@@ -3,13 +3,13 @@
 from pressdrift.pipeline import resources as needs
 from pressdrift.pipeline.batches import TrainingPlan
 from pressdrift.pipeline.publish import copies_differ
-from pressdrift.training.catalogue import periods_of
+from pressdrift.periods import periods_of
 
 WORK = layout.work
 STORE = f"{WORK}/store.json" if study.corpus else []
 MODELS = f"{WORK}/catalogue.json"
 VOCABULARY = str(layout.vocabulary)
-COARSE_PERIODS = periods_of(study.years, study.periods.coarse.years)
+COARSE_PERIODS = periods_of(study.years, study.periods.coarse.in_months)
 WORD_LISTS = len(lists.comparisons) * len(lists.targets)
 
 

@@ -8,8 +8,8 @@ if study.corpus:
             settings=settings(
                 "audit_lexicons",
                 lists=lists,
-                rules=lambda w: SplitRules.of(study),
-                word_filter=lambda w: pipeline.files.word_filter,
+                rules=lambda w: {l: SplitRules.of(study.for_language(l)) for l in study.languages},
+                word_filters=lambda w: pipeline.files.word_filters,
                 periods=COARSE_PERIODS,
                 min_count=study.training.min_count,
             ),

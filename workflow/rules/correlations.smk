@@ -13,6 +13,18 @@ if lists.traits and study.periods.fine:
         pathvars:
             job="correlations",
 
+    use rule job as stability_findings with:
+        input:
+            models=MODELS,
+            vocabulary=VOCABULARY,
+            settings=settings("stability_findings", lists=lists.only("traits"), seed=study.training.seed),
+        output:
+            findings=findings("stability"),
+        params:
+            function="analyses.correlations.findings:stability_findings",
+        pathvars:
+            job="stability_findings",
+
     use rule job as draw_correlations with:
         input:
             correlations=table("correlations"),
@@ -20,7 +32,7 @@ if lists.traits and study.periods.fine:
             settings=settings(
                 "draw_correlations",
                 events=study.events,
-                period_years=study.periods.fine.years,
+                periods=periods_of(study.years, study.periods.fine.in_months),
                 dpi=study.figures.dpi,
             ),
         output:

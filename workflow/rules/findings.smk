@@ -6,7 +6,7 @@ use rule job as findings with:
         parts=made("findings/*.json"),
         settings=settings("findings", analyses=made("findings/*.json"), comparisons=lists.comparisons),
     output:
-        **tables("findings", "evidence"),
+        **tables("findings", "evidence", "curves"),
     params:
         function="analyses.findings.tables:judge",
     pathvars:
@@ -17,9 +17,11 @@ use rule job as draw_findings with:
     input:
         findings=table("findings"),
         evidence=table("evidence"),
+        curves=table("curves"),
         settings=settings(
             "draw_findings",
             comparisons=lists.comparisons,
+            events=study.events,
             dpi=study.figures.dpi,
         ),
     output:
@@ -29,3 +31,4 @@ use rule job as draw_findings with:
         seconds=5,
     pathvars:
         job="draw_findings",
+    threads: min(2 + WORD_LISTS // 10, 4)

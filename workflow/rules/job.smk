@@ -14,6 +14,7 @@ rule job:
     params:
         # Its weight in the progress that is shown.
         seconds=lambda w: 2 + pipeline.files.text_bytes / 5e7,
+        languages=study.languages,
     group:
         "analyse"
     conda:

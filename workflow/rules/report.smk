@@ -21,5 +21,6 @@ use rule job as write_report with:
     params:
         function="report.write:write_report",
         seconds=5,
+        by_language=False,
     pathvars:
         job="write_report",

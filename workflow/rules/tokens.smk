@@ -7,6 +7,7 @@ the good ones when a neighbour fails. Small files stand for them.
 from pressdrift.tokens.rules import SplitRules
 
 files = pipeline.files
+read_as = lambda w: study.of_entry(study.corpus[files.shards[w.key].entry])
 
 if study.corpus:
 
@@ -21,8 +22,8 @@ if study.corpus:
                 entry=lambda w: study.corpus[files.shards[w.key].entry],
                 default_source=study.name,
                 years=study.years,
-                language=study.language,
-                rules=lambda w: SplitRules.of(study),
+                language=lambda w: read_as(w).language,
+                rules=lambda w: SplitRules.of(read_as(w)),
             ),
         output:
             done=touch(f"{WORK}/tokenised/{{key}}.done"),
@@ -47,7 +48,8 @@ if study.corpus:
                 key=lambda w: files.store_key,
                 corpus=study.corpus,
                 shards=lambda w: files.shards,
-                word_filter=lambda w: files.word_filter,
+                word_filters=lambda w: files.word_filters,
+                entry_languages=[entry.language or study.language for entry in study.corpus],
             ),
         output:
             store=f"{WORK}/store.json",

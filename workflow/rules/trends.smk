@@ -57,13 +57,14 @@ if lists.targets:
                 "draw_trends",
                 comparisons=lists.comparisons,
                 series=pipeline.series,
-                period_years=study.periods.coarse.years,
+                period_years=study.periods.coarse.in_months / 12,
                 dpi=study.figures.dpi,
             ),
         output:
             figures=figures("trends"),
         params:
             function="analyses.trends.figures:draw_trends",
+            by_language=True,
             seconds=5,
         pathvars:
             job="draw_trends",

@@ -1,4 +1,4 @@
-"""The WEAT series of each group, and the tests of events on it."""
+"""The WEAT series of each group, its steps and its turn."""
 
 if lists.attributes and study.periods.fine:
 
@@ -12,6 +12,23 @@ if lists.attributes and study.periods.fine:
             function="analyses.weat.tables:score_weat",
         pathvars:
             job="weat",
+
+    use rule job as weat_findings with:
+        input:
+            models=MODELS,
+            vocabulary=VOCABULARY,
+            settings=settings(
+                "weat_findings",
+                lists=lists.only("comparisons", "attributes"),
+                events=study.events,
+                seed=study.training.seed,
+            ),
+        output:
+            findings=findings("weat"),
+        params:
+            function="analyses.weat.findings:weat_findings",
+        pathvars:
+            job="weat_findings",
 
     use rule job as draw_weat with:
         input:
@@ -27,8 +44,7 @@ if lists.attributes and study.periods.fine:
             job="draw_weat",
 
 
-
-if study.events:
+if study.events and lists.attributes and study.periods.fine:
 
     use rule job as events with:
         input:
@@ -40,20 +56,3 @@ if study.events:
             function="analyses.weat.tables:compare_events",
         pathvars:
             job="events",
-
-    use rule job as event_findings with:
-        input:
-            models=MODELS,
-            vocabulary=VOCABULARY,
-            settings=settings(
-                "event_findings",
-                lists=lists.only("attributes"),
-                events=study.events,
-                seed=study.training.seed,
-            ),
-        output:
-            findings=findings("events"),
-        params:
-            function="analyses.weat.findings:event_findings",
-        pathvars:
-            job="event_findings",

@@ -1,23 +1,57 @@
 """The sections that say what is compared and how it is tested."""
 
-from typing import Literal, Self
+import datetime
+from typing import Any, Literal, Self
 
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, PositiveInt, field_validator, model_validator
 
 from pressdrift.config.base import Section
+from pressdrift.parsing.dates import parse_date
+from pressdrift.periods import Period, add_months, day_before
 
 
-class Coarse(Section):
+class Length(Section):
+    """A length of time, in years or in months."""
+
+    years: PositiveInt | None = None
+    """A number of years."""
+    months: PositiveInt | None = None
+    """A number of months, in place of `years`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _months_replace_years(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("months") is not None:
+            if given.get("years") is not None:
+                raise ValueError("give `years` or `months`, and not both")
+            return given | {"years": None}
+        return given
+
+    @model_validator(mode="after")
+    def _has_one(self) -> Self:
+        if not (self.years or self.months):
+            raise ValueError("give `years` or `months`")
+        return self
+
+    @property
+    def in_months(self) -> int:
+        return self.months or 12 * (self.years or 0)
+
+    def __str__(self) -> str:
+        return f"{self.months}-month" if self.months else f"{self.years}-year"
+
+
+class Coarse(Length):
     """The periods behind bias, trends and traits."""
 
-    years: PositiveInt = 10
+    years: PositiveInt | None = 10
     """The length of a period. The last one ends with the study."""
 
 
-class Fine(Section):
-    """The periods behind correlations and events."""
+class Fine(Length):
+    """The periods behind correlations and the tests of WEAT scores."""
 
-    years: PositiveInt = 1
+    years: PositiveInt | None = 1
     """The length of a period."""
     pooled: bool = False
     """Join all sources, if there are several, as the source `all`."""
@@ -35,12 +69,68 @@ class Periods(Section):
 
 
 class Event(Section):
-    """A moment at which a group's WEAT score may have stepped."""
+    """A moment at which a target's bias or a group's WEAT score may have stepped."""
 
-    year: int
+    year: int | None = Field(None, ge=1, le=9999)
     """The first year after the change."""
-    window: PositiveInt = 5
-    """The number of years compared on each side."""
+    date: datetime.date | None = None
+    """The first day after the change, such as `1918-11-11`, in place of `year`."""
+    window: Length = Length(years=5)
+    """The time compared on each side: `{months: 6}`, or a number of years, by default 5."""
+
+    @field_validator("window", mode="before")
+    @classmethod
+    def _number_of_years(cls, given: Any) -> Any:
+        return given if isinstance(given, dict | Length) else {"years": given}
+
+    @field_validator("date", mode="before")
+    @classmethod
+    def _full_date(cls, given: Any) -> Any:
+        if not isinstance(given, str | int):
+            return given
+        parsed = parse_date(str(given))
+        if not parsed or len(parsed.text) < 10 or parsed.text[4] != "-":
+            raise ValueError("write a whole date, such as 1918-11-11, or else use `year`")
+        return parsed.text
+
+    @model_validator(mode="after")
+    def _has_one(self) -> Self:
+        if (self.year is None) == (self.date is None):
+            raise ValueError("give either `year` or `date`")
+        return self
+
+    @property
+    def day(self) -> datetime.date:
+        return self.date or datetime.date(self.year or 1, 1, 1)
+
+    @property
+    def when(self) -> str:
+        return f"{self.date.day} {self.date:%B %Y}" if self.date else str(self.year)
+
+    @property
+    def windows(self) -> tuple[Period, Period]:
+        """Before and after."""
+        first, end = (add_months(self.day, n * self.window.in_months) for n in (-1, 1))
+        before = Period(first.isoformat(), day_before(self.day))
+        return before, Period(self.day.isoformat(), day_before(end))
+
+
+class OutsideTable(Section):
+    """Figures from outside the text, by year or by word and year."""
+
+    path: str
+    """A CSV file or a workbook."""
+    year: str | None = None
+    """The column with the years, if it is not called `year`."""
+    value: str | None = None
+    """The column with the figures, if several could be."""
+    word: str | None = None
+    """The column with the words. `word`, `occupation` and the like are found unaided."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _only_a_path(cls, given: Any) -> Any:
+        return {"path": given} if isinstance(given, str) else given
 
 
 class Controls(Section):

@@ -3,13 +3,37 @@
 from difflib import get_close_matches
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    model_validator,
+)
+
+from pressdrift.errors import UserError
 
 T = TypeVar("T")
 
 OneOrMore = Annotated[
     list[T], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 ]
+
+
+def _language_code(code: str) -> str:
+    from babel import Locale
+    from babel.core import get_global
+
+    code, names = code.lower(), Locale("en").languages
+    if len(code) != 2 or code not in names:
+        spoken = get_global("likely_subtags").get(f"und_{code.upper()}", "").partition("_")[0]
+        hint = f"for {names[spoken]} write {spoken}" if spoken in names else "try en, nl or zh"
+        raise ValueError(f"use a two-letter ISO 639-1 code, which '{code}' is not; {hint}")
+    return code
+
+
+Language = Annotated[str, AfterValidator(_language_code)]
 
 
 def suggest(unknown: str, known: list[str]) -> str:
@@ -38,3 +62,16 @@ class Section(BaseModel):
             if key not in cls.model_fields:
                 raise ValueError(f"unknown key '{key}'; {suggest(str(key), [*cls.model_fields])}")
         return given
+
+
+S = TypeVar("S", bound=Section)
+
+
+def checked(section: type[S], given: Any, name: str) -> S:
+    """A section that a caller typed, with its first fault in one line."""
+    try:
+        return section.model_validate(given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, (name, *fault["loc"])))
+        raise UserError(f"{place}: {fault['msg'].removeprefix('Value error, ')}") from None

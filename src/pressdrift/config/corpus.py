@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from pressdrift.config.base import OneOrMore, Section
+from pressdrift.config.base import Language, OneOrMore, Section
 from pressdrift.config.reading import Encoding, Filters, PathPattern
 from pressdrift.parsing.dates import SERIAL_FORMATS, format_regex, parse_date
 
@@ -44,6 +44,8 @@ class CorpusEntry(Section):
     source: str | None = None
     """The newspaper's name. Entries with the same source are pooled. It overrides the names in
     the files, unless `fields.source` or `path_pattern` asks for those."""
+    language: Language | None = None
+    """The text's language, if it is not the study's."""
     format: Format | None = None
     """How the files are laid out; by default each file's name says so."""
     encoding: Encoding = "utf-8"

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from pressdrift.config.base import OneOrMore, Section
+from pressdrift.config.base import Language, OneOrMore, Section
 from pressdrift.config.reading import Encoding, Filters
 
 _LOOKS_LIKE_A_PATH = re.compile(
@@ -54,6 +54,9 @@ class LexiconPart(LexiconFile):
     norms: LexiconFile | None = None
     """A table that gives these traits their valence: a path, or a mapping with options."""
 
+    language: Language | None = None
+    """The language that it is for. `{en: LEXICON, es: LEXICON}` says the same."""
+
     @field_validator("norms", mode="before")
     @classmethod
     def _norms_by_path(cls, given: Any) -> Any:
@@ -78,6 +81,9 @@ def _as_parts(given: Any) -> list[Any]:
     """In a list, an item with a slash or a file suffix is a path, and any other is a word."""
     if isinstance(given, str | os.PathLike):
         return [{"path": os.fspath(given)}]
+    if isinstance(given, dict) and given and all(len(str(key)) == 2 for key in given):
+        by_language = ((key, part) for key, lexicon in given.items() for part in _as_parts(lexicon))
+        return [dict(part) | {"language": language} for language, part in by_language]
     if isinstance(given, dict | LexiconPart):
         return [given]
     if not isinstance(given, list | tuple) or not given:

@@ -15,7 +15,8 @@ _INTRODUCTION = """\
 One YAML file describes one study. Relative paths start at the working directory, and an unknown key
 is an error. `config/config.yaml` and `config/examples/` are complete studies.
 
-A **lexicon** is a path, a list of words, a mapping with `path` and options, or a list of those.
+A **lexicon** is a path, a list of words, a mapping with `path` and options, or a list of those;
+or a mapping from languages to any of these.
 [Inputs](inputs.md) has an example of each kind of corpus and lexicon.
 
 | To get | Give |
@@ -24,7 +25,8 @@ A **lexicon** is a path, a list of words, a mapping with `path` and options, or 
 | Top traits and their valence | `comparisons`, `traits` |
 | Correlation matrices | `traits`, fine periods |
 | WEAT series | `attributes`, fine periods |
-| Event tests | the same, and `events` |
+| Steps at events | `events`, and `targets` or the same |
+| Gaps between sources | `comparisons`, `targets`, two sources |
 """
 _TITLES = {
     "Config": "Top level",
@@ -61,7 +63,9 @@ def reference_page() -> str:
         section = definitions[name := queue.pop(0)]
         title = _TITLES.get(name, f"`{paths[name]}`")
         if name == "LexiconFile":
-            lines += [f"## {title}\n\nAll the options above, except `words` and `norms`.\n"]
+            lines += [
+                f"## {title}\n\nAll the options above, except `words`, `norms` and `language`.\n"
+            ]
             continue
         lines += [f"## {title}\n\n| Key | Default | Meaning |\n|---|---|---|"]
         inner = []

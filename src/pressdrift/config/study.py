@@ -1,13 +1,24 @@
 """The whole config: one study."""
 
+import re
 from collections import Counter
+from datetime import date
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from pressdrift.config.analysis import Controls, Event, Figures, Measure, Periods, Sampling, Scoring
-from pressdrift.config.base import OneOrMore, Section, suggest
+from pressdrift.config.analysis import (
+    Controls,
+    Event,
+    Figures,
+    Measure,
+    OutsideTable,
+    Periods,
+    Sampling,
+    Scoring,
+)
+from pressdrift.config.base import Language, OneOrMore, Section, suggest
 from pressdrift.config.corpus import CorpusEntry
 from pressdrift.config.lexicon import Lexicon
 from pressdrift.config.text import PRESETS, Preprocess, Training, listify
@@ -42,7 +53,7 @@ class Config(Section):
 
     name: str
     """Outputs go to `results/<name>/`."""
-    language: str
+    language: Language
     """An ISO 639-1 code. `zh` is segmented; the others are split at non-letters."""
     preset: Literal["dutch-newspapers", "peoples-daily"] | None = None
     """Fills `preprocess` and `training` with a paper's settings. Your own keys win."""
@@ -69,11 +80,11 @@ class Config(Section):
     attributes: Attributes | None = None
     """Pleasant and unpleasant words."""
     events: dict[str, Event] = Field(default_factory=dict)
-    """Named events. They need `attributes` and fine periods."""
+    """Named events. Each is tested on the `targets`, and with `attributes` on the groups."""
     families: dict[str, OneOrMore[str]] = Field(default_factory=dict)
-    """Named sets of sources, whose slopes are compared."""
-    series: dict[str, str] = Field(default_factory=dict)
-    """Named `year,value` files, each drawn beside the trends."""
+    """Named sets of sources, whose bias and slopes are compared."""
+    series: dict[str, OutsideTable] = Field(default_factory=dict)
+    """Named outside tables to correlate with the bias: a path, or a mapping with options."""
     measures: dict[str, Measure] = Field(default_factory=dict)
     """Named standard measures, computed for each source and coarse period."""
     controls: Controls = Controls()
@@ -88,6 +99,47 @@ class Config(Section):
     @property
     def results(self) -> Path:
         return Path("results") / self.name
+
+    @property
+    def languages(self) -> list[str]:
+        """Those of the corpus, with the study's own first."""
+        used = dict.fromkeys(entry.language or self.language for entry in self.corpus)
+        return sorted(used or [self.language], key=lambda language: language != self.language)
+
+    def for_language(self, language: str) -> Self:
+        """With that language's lists. A list that names none is in the study's own language."""
+
+        def pick(lexicon: Lexicon | None, default: str = self.language) -> Lexicon:
+            return [part for part in lexicon or () if (part.language or default) == language]
+
+        words: dict[str, Any] = {"keep": pick(self.preprocess.keep, language) or None}
+        if language != self.language:
+            words |= {"dictionary": None, "stopwords": bool(self.preprocess.stopwords)}
+        poles = {name: pick(lexicon) for name, lexicon in self.attributes or ()}
+        changes = {
+            "language": language,
+            "preprocess": self.preprocess.model_copy(update=words),
+            "groups": {name: pick(lexicon) for name, lexicon in self.groups.items()},
+            "targets": {name: pick(lexicon) for name, lexicon in self.targets.items()},
+            "traits": pick(self.traits) or None,
+            "attributes": Attributes(**poles) if poles and all(poles.values()) else None,
+        }
+        return self.model_copy(update=changes)
+
+    def of_entry(self, entry: CorpusEntry) -> Self:
+        return self.for_language(entry.language or self.language)
+
+    @property
+    def needs_months(self) -> bool:
+        """Whether anything is cut within a year."""
+        lengths = [
+            self.periods.coarse,
+            self.periods.fine,
+            *(e.window for e in self.events.values()),
+        ]
+        return any(length and length.in_months % 12 for length in lengths) or any(
+            event.date for event in self.events.values()
+        )
 
     @property
     def segmenter(self) -> str | None:
@@ -120,27 +172,20 @@ class Config(Section):
             raise ValueError("it names a folder; use letters, digits, spaces, '.', '_' and '-'")
         return name
 
-    @field_validator("language")
-    @classmethod
-    def _language_code(cls, code: str) -> str:
-        from babel import Locale
-
-        code, names = code.lower(), Locale("en").languages
-        if len(code) != 2 or code not in names:
-            from babel.core import get_global
-
-            spoken = get_global("likely_subtags").get(f"und_{code.upper()}", "").partition("_")[0]
-            hint = f"for {names[spoken]} write {spoken}" if spoken in names else "try en, nl or zh"
-            raise ValueError(f"use a two-letter ISO 639-1 code, which '{code}' is not; {hint}")
-        return code
-
     @model_validator(mode="after")
-    def _words_can_be_told_apart(self) -> Self:
-        if self.corpus and self.language in _UNSPACED and self.preprocess.segmenter != "spaces":
-            raise ValueError(
-                f"language: there is no segmenter for '{self.language}', which has no spaces "
-                "between words; segment the text first, and set `preprocess.segmenter: spaces`"
-            )
+    def _each_language_can_be_read(self) -> Self:
+        for language in self.languages:
+            if self.corpus and language in _UNSPACED and self.preprocess.segmenter != "spaces":
+                raise ValueError(
+                    f"language: there is no segmenter for '{language}', which has no spaces "
+                    "between words; segment the text first, and set `preprocess.segmenter: spaces`"
+                )
+            for name, labels in self.for_language(language).groups.items():
+                if not labels:
+                    raise ValueError(
+                        f"groups.{name}: there are no labels for '{language}'; give each language "
+                        f"its list, as in {{{self.languages[0]}: FILE, {language}: FILE}}"
+                    )
         return self
 
     @model_validator(mode="after")
@@ -171,11 +216,25 @@ class Config(Section):
     def _events_can_be_tested(self) -> Self:
         first, last = self.years
         for name, event in self.events.items():
-            if self.attributes is None or self.periods.fine is None:
-                raise ValueError("events: they need `attributes` and `periods.fine`; add both")
-            if not first < event.year <= last:
+            if not self.targets and (self.attributes is None or self.periods.fine is None):
+                raise ValueError("events: they need `targets`, or `attributes` and `periods.fine`")
+            if event.date and not date(first, 1, 1) < event.date <= date(last, 12, 31):
+                raise ValueError(f"events.{name}.date: use a date within {first} to {last}")
+            if event.year and not first < event.year <= last:
                 raise ValueError(f"events.{name}.year: use a year from {first + 1} to {last}")
+        lengths = (self.periods.coarse, self.periods.fine)
+        if self.vectors and any(length and length.in_months % 12 for length in lengths):
+            raise ValueError("periods: vectors trained elsewhere have periods in `years`")
         return self
+
+
+def all_of(language: str | None) -> str:
+    return f"{ALL_SOURCES} ({language})" if language else ALL_SOURCES
+
+
+def is_total(source: str) -> bool:
+    """Whether a name stands for all sources, or as `all (es)` for all those of one language."""
+    return bool(re.fullmatch(rf"{ALL_SOURCES}( \([a-z]{{2}}\))?", source))
 
 
 def require_known(key: str, kind: str, name: str, known: list[str]) -> None:

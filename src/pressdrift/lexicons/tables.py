@@ -24,7 +24,18 @@ from pressdrift.parsing.filters import Condition
 from pressdrift.parsing.typos import unmatched
 from pressdrift.progress import console
 
-_WORD = ("word", "words", "DicTerm", "term", "trait", "woord", "词", "词语", "lemma", "occupation")
+WORD_COLUMNS = (
+    "word",
+    "words",
+    "DicTerm",
+    "term",
+    "trait",
+    "woord",
+    "词",
+    "词语",
+    "lemma",
+    "occupation",
+)
 # Means come first: some norms keep `Valence` for the labels Positive and Negative.
 _VALENCE = ("valence_mean", "val_mean", "V.Mean.Sum", "valence", "效价")
 _MARKS = {
@@ -53,7 +64,7 @@ def read_lexicon_table(path: Path, file: LexiconFile, rated: bool) -> Iterator[E
         sheets = choose([table.sheet for table in tables], file.sheet, str(path), "sheet")
         tables = [table for table in tables if table.sheet in sheets]
     else:
-        wanted = file.column or (*_WORD, *file.categories)
+        wanted = file.column or (*WORD_COLUMNS, *file.categories)
         tables = [table for table in tables if named(table.names, wanted)] or tables
     for table in tables:
         if table.names:
@@ -65,7 +76,7 @@ def _header_score(cells: list[str], file: LexiconFile) -> int:
         return 0
     filtered = [Condition(text).field for text in file.filters]
     valence = [file.valence] if file.valence else _VALENCE
-    wanted = (file.column or _WORD, valence, file.categories, filtered)
+    wanted = (file.column or WORD_COLUMNS, valence, file.categories, filtered)
     return sum(bool(named(cells, names)) for names in (*wanted, file.column))
 
 
@@ -74,7 +85,7 @@ def _entries(table: Table, file: LexiconFile, rated: bool) -> Iterator[Entry]:
     where, names, rows = table.where, table.names, list(table.rows)
     if len(rows) > 1 and _is_total(rows):
         rows.pop()
-    columns = choose(names, file.column, where, "column") or named(names, _WORD)[:1]
+    columns = choose(names, file.column, where, "column") or named(names, WORD_COLUMNS)[:1]
     categories: list[str] = []
     if file.categories or named(columns, ["DicTerm"]):
         if (

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 from math import nan
@@ -31,21 +31,45 @@ class WordLists:
     targets: dict[str, list[str]] = field(default_factory=dict)
     traits: dict[str, float] = field(default_factory=dict)
     attributes: dict[str, list[str]] = field(default_factory=dict)
+    languages: dict[str, WordLists] = field(default_factory=dict)
+    """In a study of several, the lists of each. Those above are then the first that exist."""
 
     @classmethod
     def load(cls, config: Config) -> WordLists:
-        spell = normaliser(config)
-        targets: dict[str, list[str]] = {}
+        each = {language: cls._load(config.for_language(language)) for language in config.languages}
+        targets = [*dict.fromkeys(name for lists in each.values() for name in lists.targets)]
         for name, lexicon in config.targets.items():
-            for target, words in load_targets(name, lexicon, spell).items():
-                if targets.setdefault(target, words) is not words:
-                    raise UserError(f"targets.{name}: '{target}' is a target already; rename one")
+            if not any((part.language or config.language) in each for part in lexicon):
+                raise UserError(
+                    f"targets.{name}: no source is in its language; give it {min(each)}"
+                )
         for name, measure in config.measures.items():
             for target in filter(None, (measure.target, measure.contrast)):
                 try:
                     require_known(f"measures.{name}", "target", target, [*targets])
                 except ValueError as error:
                     raise UserError(str(error)) from None
+        each = {
+            language: replace(
+                lists, targets={name: lists.targets.get(name, []) for name in targets}
+            )
+            for language, lists in each.items()
+        }
+        return replace(
+            next(iter(each.values())),
+            traits=next((lists.traits for lists in each.values() if lists.traits), {}),
+            attributes=next((lists.attributes for lists in each.values() if lists.attributes), {}),
+            languages=each if len(each) > 1 else {},
+        )
+
+    @classmethod
+    def _load(cls, config: Config) -> WordLists:
+        spell = normaliser(config)
+        targets: dict[str, list[str]] = {}
+        for name, lexicon in config.targets.items():
+            for target, words in load_targets(name, lexicon, spell).items():
+                if targets.setdefault(target, words) is not words:
+                    raise UserError(f"targets.{name}: '{target}' is a target already; rename one")
         return cls(
             {name: load_words(lexicon, spell) for name, lexicon in config.groups.items()},
             dict(config.comparisons),
@@ -59,11 +83,18 @@ class WordLists:
         """JSON has neither tuples nor NaN."""
         comparisons = {name: (a, b) for name, (a, b) in stored["comparisons"].items()}
         traits = {word: nan if v is None else v for word, v in stored["traits"].items()}
-        return cls(stored["groups"], comparisons, stored["targets"], traits, stored["attributes"])
+        each = {name: cls.from_json(lists) for name, lists in stored.get("languages", {}).items()}
+        return cls(
+            stored["groups"], comparisons, stored["targets"], traits, stored["attributes"], each
+        )
 
     def only(self, *sections: str) -> WordLists:
         """The groups and the named sections: what one rule depends on."""
-        return WordLists(self.groups, **{name: getattr(self, name) for name in sections})
+        each = {language: lists.only(*sections) for language, lists in self.languages.items()}
+        return WordLists(self.groups, languages=each, **{s: getattr(self, s) for s in sections})
+
+    def of_language(self, language: str | None) -> WordLists:
+        return self.languages.get(language or "", self)
 
     @property
     def named(self) -> dict[str, list[str]]:
@@ -96,10 +127,20 @@ class WordLists:
             rows += pairs or [(group, None, None)]
         return rows
 
-    def expanded(self, read_vocabulary: Callable[[], Iterable[str]]) -> WordLists:
-        """The lists with each wildcard replaced by words of the vocabulary."""
+    def expanded(self, read_vocabulary: Callable[[], Any]) -> WordLists:
+        """The lists with each wildcard replaced by words of the vocabulary.
+
+        That is a table with the column `word`, and `language` if there are several.
+        """
+        if self.languages:
+            table = read_vocabulary()
+            parts = {name: table[table["language"] == name] for name in self.languages}
+            by_language = {
+                name: lists.expanded(parts[name].copy) for name, lists in self.languages.items()
+            }
+            return replace(self, languages=by_language)
         wild = any(word.endswith("*") for words in self.named.values() for word in words)
-        vocabulary = sorted(read_vocabulary()) if wild else []
+        vocabulary = sorted(read_vocabulary()["word"]) if wild else []
 
         def each(lists: dict[str, list[str]]) -> dict[str, list[str]]:
             return {name: expand(words, vocabulary) for name, words in lists.items()}

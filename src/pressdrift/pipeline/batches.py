@@ -78,7 +78,8 @@ def make_batches(
             for key, model in models.items()
             if (model.variant if model.variant in (BASE, REAL) else None) == stage
         }
-        for keys in _partition(seconds, cores):
+        # One job trains every language's base, so that the others have one to wait for.
+        for keys in [[*seconds]] if stage == BASE and seconds else _partition(seconds, cores):
             vocabulary = max(models[key].vocabulary or 0 for key in keys)
             megabytes = cost.training_megabytes(settings, vocabulary, documents)
             after = base_batch if any(models[key].base for key in keys) else None

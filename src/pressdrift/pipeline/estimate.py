@@ -6,9 +6,10 @@ from pressdrift.config.study import Config
 from pressdrift.config.text import Training
 from pressdrift.formatting import amount, duration
 from pressdrift.layout import Layout
+from pressdrift.periods import periods_of
 from pressdrift.pipeline.batches import TrainingPlan
 from pressdrift.training import cost
-from pressdrift.training.catalogue import BASE, REAL, Kind, PlannedModel, periods_of
+from pressdrift.training.catalogue import BASE, REAL, Kind, PlannedModel
 
 BYTES_PER_TOKEN = 6
 
@@ -52,14 +53,14 @@ def guess_models(config: Config, text_bytes: float) -> list[PlannedModel]:
 
     def add(variant: str, copies: int, size: float, shared: bool = False) -> None:
         vocabulary = int(cost.guess_vocabulary(config.training, size))
-        model = PlannedModel("", variant, "", 0, 0, None, tokens=int(size), vocabulary=vocabulary)
+        model = PlannedModel("", variant, "", "", "", None, tokens=int(size), vocabulary=vocabulary)
         models.extend([model._replace(base=BASE if shared else None)] * copies)
 
-    resolutions = [(sources, config.periods.coarse.years, controls.shuffles, 0)]
+    resolutions = [(sources, config.periods.coarse.in_months, controls.shuffles, 0)]
     if fine := config.periods.fine:
-        resolutions.append((1 if fine.pooled else sources, fine.years, 0, 2 * controls.halves))
-    for number, years, shuffles, halves in resolutions if config.corpus else ():
-        slices = number * len(periods_of(config.years, years))
+        resolutions.append((1 if fine.pooled else sources, fine.in_months, 0, 2 * controls.halves))
+    for number, months, shuffles, halves in resolutions if config.corpus else ():
+        slices = number * len(periods_of(config.years, months))
         shared = config.training.shares_vectors(tokens / slices)
         add(REAL, slices, tokens / slices, shared)
         add(Kind.SHUFFLE, slices * (shuffles + controls.resamples), tokens / slices, shared)

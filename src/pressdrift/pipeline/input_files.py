@@ -149,15 +149,10 @@ class InputFiles:
     def shards(self) -> dict[str, Shard]:
         """By a key made of all that a shard's tokens depend on."""
         config, shards = self._config, {}
-        speed = 12e6 if config.language == "zh" else 40e6
-        settings = (
-            READER_VERSION,
-            SplitRules.of(config),
-            config.name,
-            config.years,
-            config.language,
-        )
         for number, entry in enumerate(config.corpus):
+            own = config.of_entry(entry)
+            speed = 12e6 if own.segmenter else 40e6
+            settings = (READER_VERSION, SplitRules.of(own), config.name, config.years, own.language)
             for files in _partition(self._entry_files(number, entry), speed):
                 contents = [(file.identity, file.checksum) for file in files]
                 key = fingerprint(settings, entry.model_dump(exclude={"path"}), contents)
@@ -169,13 +164,14 @@ class InputFiles:
         return is_whole(self._layout.shards / key / "shard.json")
 
     @cached_property
-    def word_filter(self) -> dict[str, object]:
-        return WordFilter.of(self._config).settings()
+    def word_filters(self) -> dict[str, dict[str, object]]:
+        each = map(self._config.for_language, self._config.languages)
+        return {config.language: WordFilter.of(config).settings() for config in each}
 
     @cached_property
     def store_key(self) -> str:
         names = {key: [file.name for file in shard.files] for key, shard in self.shards.items()}
-        return fingerprint(names, self.word_filter)
+        return fingerprint(names, self.word_filters)
 
     @cached_property
     def store_damage(self) -> Path | None:
@@ -217,7 +213,7 @@ class InputFiles:
         others = [
             config.preprocess.stopwords,
             config.preprocess.dictionary,
-            *config.series.values(),
+            *(table.path for table in config.series.values()),
         ]
         paths = [
             *lexicon_paths(config),

@@ -36,9 +36,7 @@ def _load(hint: Any, value: Any, layout: Layout, has_models: bool) -> Any:
         return TokenStore(layout.store)
     if hint is WordLists:
         lists = WordLists.from_json(value)
-        return (
-            lists.expanded(lambda: read_parquet(layout.vocabulary)["word"]) if has_models else lists
-        )
+        return lists.expanded(lambda: read_parquet(layout.vocabulary)) if has_models else lists
     return value if hint is Layout else TypeAdapter(hint).validate_python(value)
 
 
@@ -62,9 +60,15 @@ def _call(name: str, given: dict[str, Any], outputs: dict[str, Path], layout: La
             folder = None if path.suffix else stack.enter_context(atomic_write(path, folder=True))
             given.setdefault(key, folder or path)
         hints = {key: hint for key, hint in get_type_hints(function).items() if key != "return"}
-        result = function(
-            **{k: _load(hints[k], given[k], layout, "models" in given) for k in hints}
-        )
+        arguments = {k: _load(hints[k], given[k], layout, "models" in given) for k in hints}
+        result: Any
+        if len(given.get("languages", ())) > 1 and given.get("by_language", "lists" in hints):
+            from pressdrift.analyses.languages import analyse_each, draw_each
+
+            each = draw_each if "figures" in outputs else analyse_each
+            result = each(function, arguments, given["languages"])
+        else:
+            result = function(**arguments)
         if "figures" in outputs:
             from pressdrift.plotting import save_all
 
@@ -79,6 +83,7 @@ def run_job(job: Any) -> None:
 
     Its parameters are filled by name from the rule's inputs, settings, params, wildcards and
     outputs, and `cores` and `layout`. It returns tables or JSON by output name, or drawings.
+    One that takes `lists` runs once for each language, unless `params.by_language` says otherwise.
     """
     lock.join()
     use_caches()

@@ -1,8 +1,8 @@
 """The jobs from raw files to the plan of the models."""
 
+from collections import Counter
 from typing import Any
 
-from pressdrift.analyses.trends.sources import check_families
 from pressdrift.config.corpus import CorpusEntry
 from pressdrift.config.study import Design
 from pressdrift.errors import UserError
@@ -18,8 +18,9 @@ from pressdrift.tokens.checks import idle_settings
 from pressdrift.tokens.merge import write_store
 from pressdrift.tokens.rules import SplitRules, WordFilter
 from pressdrift.tokens.shards import write_shard
-from pressdrift.tokens.store import TokenStore
+from pressdrift.tokens.store import TokenStore, is_year_only
 from pressdrift.training.cache import ModelCache
+from pressdrift.training.catalogue import REAL, check_families
 from pressdrift.training.cost import JOB_MEGABYTES
 from pressdrift.training.imported import plan_imports
 from pressdrift.training.plan import plan_models
@@ -50,7 +51,8 @@ def build_store(
     key: str,
     corpus: list[CorpusEntry],
     shards: dict[str, Shard],
-    word_filter: WordFilter,
+    word_filters: dict[str, WordFilter],
+    entry_languages: list[str],
     forced_at: float,
 ) -> dict[str, Any]:
     description = layout.store / "store.json"
@@ -65,8 +67,20 @@ def build_store(
         for number, (_, folders) in enumerate(entries):
             tallies = (t for shard in folders for t in read_json(shard / "tallies.json").values())
             notes += idle_settings(f"corpus.{number}", corpus[number], tallies)
-        write_store(layout.store, entries, word_filter, key=key, inputs=inputs, notes=notes)
-    found = TokenStore(layout.store).documents(columns=["source"])["source"].unique()
+        write_store(
+            layout.store,
+            entries,
+            word_filters,
+            entry_languages,
+            key=key,
+            inputs=inputs,
+            notes=notes,
+        )
+    documents = TokenStore(layout.store).documents(columns=["source", "date"])
+    found, undated = (
+        documents["source"].unique(),
+        Counter(documents["source"][is_year_only(documents)]),
+    )
     for number, entry in enumerate(corpus):
         for source in entry.sources:
             if source.casefold() not in map(str.casefold, found):
@@ -81,7 +95,11 @@ def build_store(
             remove(unused)
     return {
         "records": records,
-        "store": {"key": key, "notes": read_cache(description).get("notes", [])},
+        "store": {
+            "key": key,
+            "dated_by_year": undated,
+            "notes": read_cache(description).get("notes", []),
+        },
     }
 
 
@@ -99,6 +117,8 @@ def plan_training(
     check_families(families, models)
     plan, cache = TrainingPlan(models, {}, forced_at), ModelCache(layout.trained)
     keys = [str(model.key) for model in plan.distinct_models]
+    if store and not any(model.tokens for model in models if model.variant == REAL):
+        raise UserError("periods: every record is dated by its year alone; give them in `years`")
     if not keys:
         raise UserError(
             f"corpus: no period has enough text for a model (the largest has "

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from pressdrift.files import atomic_write, fingerprint, read_cache, write_json
 from pressdrift.layout import Layout
+from pressdrift.periods import Period
 from pressdrift.pipeline import lock
 from pressdrift.pipeline.batches import TrainingPlan
 from pressdrift.pipeline.input_files import Checksums
@@ -31,7 +32,7 @@ def _unrecorded(root: Path) -> Iterator[Path]:
         figures = [index.parent / figure["file"] for figure in read_cache(index)]  # type: ignore[index]
         yield from (index, *figures, *(figure.with_suffix(".pdf") for figure in figures))
     for model in read_cache(root / "manifest.json").get("models", []):
-        path = Layout(root).model(model["source"], model["start"], model["end"])
+        path = Layout(root).model(model["source"], Period.of_years(model["start"], model["end"]))
         yield from (path, path.with_suffix(".kv.vectors.npy"))
     yield from (*root.glob("posteriors/trends/*/*/*.nc"), *root.glob("posteriors/sources/*/*.nc"))
     yield from (root / name for name in ("report.html", "passages.html", "manifest.json"))
@@ -43,10 +44,10 @@ def _copies(layout: Layout, files: list[Path], plan: list[Path]) -> Iterator[tup
         for file in sorted(path.rglob("[!.]*.*")) if path.is_dir() else [path]:
             if file.is_file():
                 yield layout.root / file.relative_to(layout.work), file
-    keys: dict[tuple[str, int, int], str] = {}
+    keys: dict[tuple[str, Period], str] = {}
     for model in TrainingPlan.read(plan[0]).models if plan else ():
         if model.key and model.variant == REAL:
-            period = (model.source, model.start, model.end)
+            period = (model.source, model.period)
             path = layout.model(*period, second=keys.setdefault(period, model.key) != model.key)
             for file in ModelCache(layout.trained).files(model.key):
                 yield path.with_name(path.stem + file.name.removeprefix("model")), file
@@ -65,7 +66,7 @@ def publish(
     root = layout.root
     with lock.exclusive(layout.work / "publish.lock"):
         checksums, record = (
-            Checksums(layout.work / "published_checksums.json"),
+            Checksums(layout.published_checksums),
             read_cache(layout.published),
         )
         copies = {str(p.relative_to(root)): f for p, f in _copies(layout, files, plan)}
@@ -105,6 +106,6 @@ def publish(
 
 def copies_differ(layout: Layout, receipt: Path) -> bool:
     """Whether any of a target's copies has been changed or deleted."""
-    checksums = Checksums(layout.work / "published_checksums.json")
+    checksums = Checksums(layout.published_checksums)
     copies = ((layout.root / name, value) for name, value in read_cache(receipt).items())
     return any(not path.is_file() or checksums(path)[1] != value for path, value in copies)

@@ -6,13 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pressdrift.analyses.trends.sources import check_families
 from pressdrift.config.study import Config
 from pressdrift.errors import UserError
 from pressdrift.files import fingerprint, read_cache
+from pressdrift.formatting import on_undated
 from pressdrift.layout import MIXED, Layout
-from pressdrift.lexicons import load_series
-from pressdrift.lexicons.wordlists import WordLists
+from pressdrift.lexicons.series import by_kind, load_series
+from pressdrift.lexicons.wordlists import WordLists, normaliser
 from pressdrift.pipeline import estimate, lock
 from pressdrift.pipeline.batches import TrainingPlan
 from pressdrift.pipeline.input_files import InputFiles
@@ -21,7 +21,7 @@ from pressdrift.pipeline.runtime import user_errors
 from pressdrift.pipeline.settings import SettingsFiles, is_cut_short
 from pressdrift.tokens.rules import check_labels
 from pressdrift.training.cache import ModelCache
-from pressdrift.training.catalogue import PlannedModel
+from pressdrift.training.catalogue import PlannedModel, check_families
 
 _MOST_CLAIMS = 10
 
@@ -37,7 +37,8 @@ class Run:
         self._settings = SettingsFiles(self.layout)
         self._monitor: Monitor | None = None
         self._paths: dict[str, Path] = {}
-        self.series = {name: load_series(path) for name, path in config.series.items()}
+        tables = {name: load_series(t, normaliser(config)) for name, t in config.series.items()}
+        self.series, self.series_by_word = by_kind(tables)
         self._guess: list[PlannedModel] = []
         self.finished = False
         Run.latest = self
@@ -133,6 +134,7 @@ class Run:
                 say(estimate.describe_guess(self.config.training, self._guess, self.cores))
             return False
         plan, cache = TrainingPlan.read(self.layout.plan), ModelCache(self.layout.trained)
+        check_families(self.config.families, plan.models)
         missing = [model for model in plan.distinct_models if not cache.has(str(model.key))]
         if missing and self.config.corpus and self._workflow.dryrun:
             say(estimate.describe_plan(self.config.training, plan, missing, self.cores))
@@ -180,6 +182,9 @@ class Run:
                 f"The audit is {layout.table('audit')}; start with {layout.table('audit_warnings')}"
             )
         notes = read_cache(layout.work / "store.json").get("notes", [])
+        undated = read_cache(layout.work / "store.json").get("dated_by_year")
+        if undated and self.config.needs_months:
+            notes.append(f"{on_undated(undated)} `year_only` in records.csv has their files.")
         if "plan" in self._paths and self.config.families:
             notes += check_families(self.config.families, TrainingPlan.read(layout.plan).models)
         for note in notes:

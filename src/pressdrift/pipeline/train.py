@@ -1,17 +1,15 @@
 """The jobs that train, list and prune models."""
 
 import logging
-from collections import Counter
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
-
-import numpy as np
-import pandas as pd
 
 from pressdrift.config.text import Training
 from pressdrift.files import read_json
 from pressdrift.inputs.vector_files import VectorFile, load_vectors
 from pressdrift.layout import Layout
+from pressdrift.periods import Period
 from pressdrift.pipeline.batches import TrainingPlan
 from pressdrift.progress import console, progress
 from pressdrift.tables import Tables, from_rows
@@ -20,16 +18,15 @@ from pressdrift.training import cost
 from pressdrift.training.cache import ModelCache
 from pressdrift.training.catalogue import (
     BASE,
-    COARSE,
-    FINE,
     PERIOD,
     REAL,
     Catalogue,
-    Period,
     PlannedModel,
 )
 from pressdrift.training.models import load_model, make_model, save_model
 from pressdrift.training.plan import recipes
+from pressdrift.training.stored import count_words
+from pressdrift.vectors import Vectors
 
 
 def train_batch(
@@ -50,36 +47,37 @@ def train_batch(
         for model in planned.distinct_models
         if model.key in keys
     )
+    of_language = lru_cache(1)(models.of_language)
     advance = progress(1 + sum(passes))
     for entry, documents, settings in recipes(store, planned.models, keys, training):
-        model = make_model(models, entry, documents, settings, advance)
+        model = make_model(of_language(entry.language), entry, documents, settings, advance)
         save_model(
             model, layout.trained / str(entry.key), control=entry.variant not in (REAL, BASE)
         )
-        logging.getLogger(__name__).info("%s %s %d-%d: %d words", *entry.place.values(), len(model))
+        logging.getLogger(__name__).info(
+            "%s %s %s to %s: %d words", *entry.place.values(), len(model)
+        )
         del model
 
 
 def describe_models(layout: Layout, plan: Path) -> Tables:
     """The size of each period, and every word's count over the coarse models."""
     rows: dict[tuple, dict] = {}
-    counts: Counter[str] = Counter()
     entries = [entry for entry in TrainingPlan.read(plan).models if entry.variant == REAL]
-    counted = COARSE if any(e.key and e.resolution == COARSE for e in entries) else FINE
     for entry in entries:
-        if (place := (entry.source, entry.start, entry.end, entry.key)) in rows:
+        if (place := (entry.source, entry.period, entry.key)) in rows:
             rows[place]["resolution"] = "both"
-            continue
-        rows[place] = entry._asdict()
-        if entry.key:
-            model = load_model(layout.trained / entry.key)
-            rows[place]["vocabulary"] = len(model)
-            # Vectors that come without counts are listed by frequency, which follows Zipf's law.
-            in_model = model.expandos.get("count", 1e7 / np.arange(1, len(model) + 1))
-            in_model = in_model * float(entry.resolution == counted)
-            counts.update(dict(zip(model.index_to_key, in_model.tolist(), strict=True)))
+        else:
+            rows[place] = entry._asdict()
+
+    def load(entry: PlannedModel) -> Vectors:
+        model = load_model(layout.trained / str(entry.key))
+        rows[entry.source, entry.period, entry.key]["vocabulary"] = len(model)
+        return model
+
+    vocabulary = count_words(entries, load)
     columns = [*PERIOD, "documents", "tokens", "vocabulary", "resolution", "note"]
-    vocabulary = pd.DataFrame(sorted(counts.items()), columns=["word", "count"])
+    columns += ["language"] * bool(entries[0].language)
     return {"vocabulary": vocabulary, "corpus": from_rows(rows.values(), columns)}
 
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from pressdrift.analyses.weat.events import sides
-from pressdrift.config.study import ALL_SOURCES
-from pressdrift.report.sentences import points_up
+from pressdrift.periods import Period, as_year
+from pressdrift.report.claims import points_up
 from pressdrift.scores.lookup import neighbours
 from pressdrift.stats.inference import Analysis
+from pressdrift.stats.step import sides
 from pressdrift.study import Study
 from pressdrift.tables import where
 from pressdrift.tokens.passages import Passage, PassageFinder, Query
@@ -38,7 +38,7 @@ def _drivers(study: Study, finding: dict[str, Any]) -> tuple[list[str], str, lis
     def rows(name: str, *keys: str) -> pd.DataFrame:
         return where(study.table(name), **{key: finding[key] for key in keys})
 
-    up, lists = points_up(study, finding), study.lists.groups
+    up, lists = points_up(study, finding), study.lists_of(finding["source"]).groups
     match Analysis(finding["analysis"]):
         case Analysis.TREND:
             shifts = rows("word_shifts", "comparison", "target", "source").set_index("word")
@@ -46,21 +46,24 @@ def _drivers(study: Study, finding: dict[str, Any]) -> tuple[list[str], str, lis
             scores = shifts["slope"] * shifts["periods"] ** 2
             near = study.lists.comparisons[finding["comparison"]][int(not up)]
         case Analysis.LEVEL:
-            source = ["source"] * (finding["source"] != ALL_SOURCES)
-            bias = rows("bias", "comparison", "target", *source)
-            centred = bias["bias"] - bias.groupby(["source", "start"])["bias"].transform("mean")
+            bias = rows("bias", "comparison", "target")
+            bias = bias[bias["source"].isin(study.sources_of(finding["source"]))]
+            centred = bias["bias"] - bias.groupby(["source", "first_day"])["bias"].transform("mean")
             scores = centred.groupby(bias["word"]).sum()
             near = study.lists.comparisons[finding["comparison"]][int(not up)]
         case Analysis.VALENCE:
             top = where(rows("top_traits", "comparison", "group", "source"), scope="period")
-            terms = (top["valence"] - top["valence"].mean()) * (top["start"] - top["start"].mean())
+            years = top["first_day"].map(as_year)
+            terms = (top["valence"] - top["valence"].mean()) * (years - years.mean())
             scores, near = terms.groupby(top["trait"]).sum(), finding["group"]
-        case Analysis.EVENT:
+        case Analysis.EVENT if pd.notna(finding["group"]):
             weat, event = rows("weat", "group", "source"), study.config.events[finding["event"]]
-            windows = sides(event, weat["start"].to_numpy(), weat["end"].to_numpy())
+            windows = sides(event, weat["first_day"], weat["last_day"])
             before, after = (weat[window].groupby("label")["weat"].mean() for window in windows)
             scores, near = after - before, "pleasant" if up else "unpleasant"
-            lists = study.lists.attributes
+            lists = study.lists_of(finding["source"]).attributes
+        case Analysis.EVENT | Analysis.STEP | Analysis.TURN | Analysis.GAP | Analysis.VALENCE_GAP:
+            return [], "", []
     return list((scores if up else -scores).dropna().nlargest(WORDS).index), near, lists[near]
 
 
@@ -69,19 +72,21 @@ def gather(study: Study, findings: Sequence[dict[str, Any]]) -> list[list[Eviden
     periods = study.periods()
     if periods.empty:
         return [[] for _ in findings]
-    largest = str(periods.groupby("source")["vocabulary"].sum().idxmax())
+    sizes = periods.groupby("source")["vocabulary"].sum()
     by_source: dict[str, list[Evidence]] = defaultdict(list)
     gathered = []
     for finding in findings:
-        source = finding["source"] if finding["source"] in set(periods["source"]) else largest
+        source = str(sizes.reindex(study.sources_of(finding["source"])).fillna(0).idxmax())
         words, near, labels = _drivers(study, finding)
         gathered.append([Evidence(source, Query(word, tuple(labels)), near) for word in words])
         by_source[source] += gathered[-1]
-    for source, items in by_source.items():
+    for source, items in (item for item in by_source.items() if item[0] in sizes and item[1]):
         for period, model in study.models(source=source):
             nearest = neighbours(model, sorted({item.query.word for item in items}), NEIGHBOURS)
             for item in (item for item in items if item.query.word in nearest):
-                item.neighbours[f"{period['start']}–{period['end']}"] = nearest[item.query.word]
+                item.neighbours[Period(period["first_day"], period["last_day"]).label] = nearest[
+                    item.query.word
+                ]
         if study.config.corpus:
             _add_passages(study, source, items)
     return gathered
@@ -89,9 +94,12 @@ def gather(study: Study, findings: Sequence[dict[str, Any]]) -> list[list[Eviden
 
 def _add_passages(study: Study, source: str, items: list[Evidence]) -> None:
     queries = [item.query for item in items]
-    finder, documents = PassageFinder(study.store, queries), study.store.documents(source)
-    for start, end in study.periods(source=source)[["start", "end"]].to_numpy():
-        part = within(documents, (start, end))
+    finder, documents = (
+        PassageFinder(study.store_of(source), queries),
+        study.store.documents(source),
+    )
+    for start, end in study.periods(source=source)[["first_day", "last_day"]].to_numpy():
+        part = within(documents, Period(start, end))
         found = list(finder.find(part, queries, PASSAGES_PER_PERIOD, SEARCHED_TOKENS_PER_PERIOD))
         for item in items:
             item.passages += sorted(

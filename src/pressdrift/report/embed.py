@@ -10,13 +10,17 @@ from typing import Any
 import pandas as pd
 from PIL import Image
 
+from pressdrift.analyses.findings.curves import QUESTION
+from pressdrift.config.study import ALL_SOURCES, is_total
 from pressdrift.files import read_json
+from pressdrift.periods import as_year
 from pressdrift.stats.evidence import COUNTS, LEAD
+from pressdrift.stats.inference import Analysis
 from pressdrift.study import Study
 
 FIGURE_BYTES = 8_000_000
 TABLE_ROWS, EXPLORER_ROWS = 4000, 500_000
-_FIGURE_KINDS = {"trend": "trends", "level": "findings", "valence": "traits", "event": "weat"}
+_FIGURE_KINDS = {"trend": "trends", "valence": "traits", "valence_gap": "traits", "gap": "changes"}
 
 
 def packed(content: bytes) -> str:
@@ -46,15 +50,18 @@ class Gallery:
     def of_kind(self, kind: str) -> list[dict[str, Any]]:
         return [figure for figure in self.figures if figure["kind"] == kind]
 
-    def of_finding(self, finding: dict[str, Any]) -> dict[str, Any] | None:
+    def of_finding(self, finding: dict[str, Any], language: str) -> dict[str, Any] | None:
         """The curve, with its noise band, that a finding is about."""
-        finding = finding | {"measure": finding["measures"][0]["measure"]}
-        by_counts = finding["measure"] in (COUNTS, LEAD)
-        for figure in self.of_kind("bias" if by_counts else _FIGURE_KINDS[finding["analysis"]]):
-            keys = figure.keys() & {"comparison", "target", "measure"}
-            same = all(figure[key] == finding[key] for key in keys)
-            has_group = "groups" not in figure or finding["group"] in figure["groups"]
-            if same and has_group and finding["source"] in figure.get("sources", ()):
+        analysis, measure = finding["analysis"], finding["measures"][0]["measure"]
+        by_counts = measure in (COUNTS, LEAD) and analysis in (Analysis.TREND, Analysis.LEVEL)
+        about = {key: "" if pd.isna(finding[key]) else finding[key] for key in QUESTION}
+        about |= {"measure": measure, "language": language}
+        source = ALL_SOURCES if is_total(finding["source"]) else finding["source"]
+        for figure in self.of_kind(
+            "bias" if by_counts else _FIGURE_KINDS.get(analysis, "findings")
+        ):
+            same = all(figure[key] == about[key] for key in figure.keys() & about.keys())
+            if same and {source, finding["source"]} & {*figure.get("sources", ())}:
                 return figure
         return None
 
@@ -86,7 +93,7 @@ def explorer_payload(study: Study) -> str | None:
     """Each target word's bias and each trait's DiffMAC, per comparison, source and period."""
     parts, pairs = [], study.config.comparisons
     if "bias" in study.tables:
-        bias = study.table("bias").drop_duplicates(["comparison", "source", "start", "word"])
+        bias = study.table("bias").drop_duplicates(["comparison", "source", "first_day", "word"])
         parts.append(bias.assign(score="Bias", value=bias["bias"]))
     if "associations" in study.tables:
         traits = study.table("associations")
@@ -94,9 +101,11 @@ def explorer_payload(study: Study) -> str | None:
             traits["group"] == traits["comparison"].map({c: p[0] for c, p in pairs.items()})
         ]
         parts.append(traits.assign(score="DiffMAC", value=traits["diff_mac"], word=traits["trait"]))
-    columns = ["word", "score", "comparison", "source", "start", "value"]
+    columns = ["word", "score", "comparison", "source", "first_day", "value"]
     if not parts or (rows := pd.concat(p[columns] for p in parts).dropna()).empty:
         return None
+    rows["start"] = rows["first_day"].map(as_year).astype(float).round(2)
+    columns[-2] = "start"
     # Beyond the limit, the words that the fewest models have are left out.
     sizes = rows["word"].value_counts()
     rows = rows[rows["word"].isin(sizes.index[sizes.cumsum() <= EXPLORER_ROWS])].sort_values(

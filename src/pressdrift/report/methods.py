@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from pressdrift.analyses import ReportSection
+from pressdrift.config.study import is_total
 from pressdrift.formatting import amount, format_list
 from pressdrift.stats.noise import DEALS
 from pressdrift.stats.placebos import PLACEBOS
@@ -43,14 +44,14 @@ def describe_vectors(study: Study) -> str:
     if not study.config.corpus:
         return "The vectors were trained elsewhere."
     for resolution, shared in _shared(study).items():
-        years = getattr(periods, resolution).years
-        pooled = resolution == FINE and "all" in set(study.periods(FINE)["source"])
+        length = getattr(periods, resolution)
+        pooled = resolution == FINE and any(map(is_total, study.periods(FINE)["source"]))
         how = (
             "shared vectors, derived from one model of the whole text"
             if shared
             else "separate vectors, from a model each"
         )
-        sentences.append(f"The {years}-year periods{' of the pooled sources' * pooled} have {how}.")
+        sentences.append(f"The {length} periods{' of the pooled sources' * pooled} have {how}.")
     return " ".join(dict.fromkeys(sentences))
 
 
@@ -126,7 +127,7 @@ def _controls(study: Study) -> Iterator[str]:
             "text whose dates were shuffled within each source."
         )
     if findings["placebo_rank"].notna().any():
-        dates = ", and an event's among other dates too" * ("event" in tested)
+        dates = ", and an event's among other dates too" * bool(tested & {"event", "step"})
         yield (
             f"Each effect was ranked among those of up to {PLACEBOS} placebo lists or groups of "
             f"the same size, frequencies and coherence{dates}."
@@ -135,9 +136,9 @@ def _controls(study: Study) -> Iterator[str]:
         yield "Sources were compared in a hierarchical model with word, source and model effects."
     if "half-a" in variants and "reliability" in study.tables:
         yield "The reliability of each fine period is the Spearman-Brown correlation of two halves."
-    if "event" in tested:
+    if tested & {"event", "step"}:
         events = format_list(
-            [f"{n} ({e.year}, {e.window} years a side)" for n, e in config.events.items()], 99
+            [f"{n} ({e.when}, {e.window} windows)" for n, e in config.events.items()], 99
         )
         yield (
             f"Events, namely {events}, were tested as steps net of a "
@@ -161,9 +162,13 @@ def methods(study: Study, sections: Iterable[ReportSection]) -> tuple[str, list[
     """The paragraph, and the works that it cites."""
     config, versions = study.config, study.manifest["versions"]
     sources = format_list(
-        list(study.table("corpus")["source"].loc[lambda s: s != "all"].unique()), 20
+        list(study.table("corpus")["source"].loc[lambda s: ~s.map(is_total)].unique()), 20
     )
     sentences = [f"We studied {sources}, {config.years[0]}–{config.years[1]}."]
+    if len(config.languages) > 1:
+        sentences.append(
+            f"Each language ({', '.join(config.languages)}) had its own word lists and models."
+        )
     sentences += _text_and_training(study) if config.corpus else [describe_vectors(study)]
     sentences += ["Vectors were scaled to unit length, and each score is from within one model."]
     sentences += [*filter(None, (s.methods(config) for s in sections)), *_controls(study)]

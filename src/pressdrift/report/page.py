@@ -10,17 +10,21 @@ import numpy as np
 import pandas as pd
 
 from pressdrift.analyses import ReportSection
+from pressdrift.analyses.findings.curves import QUESTION
 from pressdrift.analyses.findings.tables import KEYS
+from pressdrift.config.study import is_total
 from pressdrift.files import atomic_write
 from pressdrift.report import embed
+from pressdrift.report.claims import on_movers, on_series, points_up, state_claim
 from pressdrift.report.drivers import gather
 from pressdrift.report.methods import describe_vectors, methods
-from pressdrift.report.sentences import cautions, state_claim, support
+from pressdrift.report.sentences import cautions, support
 from pressdrift.stats.evidence import SECOND_TESTS
-from pressdrift.stats.inference import HOLDS, NOT_TESTED, VERDICTS, Test
+from pressdrift.stats.inference import HOLDS, NOT_SPECIFIC, VERDICTS, WITHIN_NOISE, Test
 from pressdrift.study import Study
 
-MOST_WITH_EVIDENCE, FEWEST_FEATURED = 60, 4
+MOST_WITH_EVIDENCE, MOST_FEATURED, FEWEST_FEATURED = 60, 8, 4
+_SAID = {"changes": on_movers, "outside": on_series}
 
 
 def _gauge(finding: dict[str, Any]) -> dict[str, float] | None:
@@ -34,7 +38,7 @@ def _gauge(finding: dict[str, Any]) -> dict[str, float] | None:
 
 
 def _findings(study: Study, gallery: embed.Gallery) -> dict[str, list[dict[str, Any]]]:
-    """The findings by verdict, strongest first. The leading ones have a figure and evidence."""
+    """The cards by verdict, strongest first. The leading ones have a figure and evidence."""
     table = study.table("findings")
     order = table["verdict"].map(VERDICTS.index)
     ordered = table.assign(order=order).sort_values(["order", "q", "p"], kind="stable")
@@ -53,20 +57,48 @@ def _findings(study: Study, gallery: embed.Gallery) -> dict[str, list[dict[str, 
         ]
         # The clearest measure comes first.
         row["measures"] = sorted(found, key=lambda measure: np.nan_to_num(measure["p"], nan=2))
-    tested = [row for row in rows if row["verdict"] != NOT_TESTED]
-    featured = tested[: max(int((table["verdict"] == HOLDS).sum()), FEWEST_FEATURED)]
-    for row, evidence in zip(featured, gather(study, featured[:MOST_WITH_EVIDENCE]), strict=False):
-        row["evidence"] = evidence
-    for row in featured:
-        row["figure"] = gallery.of_finding(row)
     for number, row in enumerate(rows):
-        row.update(
-            number=number,
-            claim=state_claim(study, row),
-            support=support(study, row),
-            gauge=_gauge(row),
-        )
-    return {v: [row for row in rows if row["verdict"] == v] for v in VERDICTS}
+        row.update(number=number, claim=state_claim(study, row), gauge=_gauge(row))
+    told = {
+        verdict: _told_once(study, [r for r in rows if r["verdict"] == verdict])
+        for verdict in VERDICTS
+    }
+    featured = _in_turns(told[HOLDS])[:MOST_FEATURED]
+    featured += [*told[NOT_SPECIFIC], *told[WITHIN_NOISE]][
+        : max(FEWEST_FEATURED - len(featured), 0)
+    ]
+    numbers = {row["number"] for row in featured}
+    explained = [*featured, *(row for row in told[HOLDS] if row["number"] not in numbers)][
+        :MOST_WITH_EVIDENCE
+    ]
+    for row, evidence in zip(explained, gather(study, explained), strict=True):
+        row["evidence"] = evidence
+        row["figure"] = gallery.of_finding(row, study.language_of(row["source"]))
+    for row in featured:
+        row["featured"] = True
+    for row in (row for cards in told.values() for row in cards):
+        row["support"] = support(study, row)
+    return told
+
+
+def _told_once(study: Study, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """One card for the sources that show the same. Any row over all of them leads."""
+    alike = defaultdict(list)
+    for row in rows:
+        is_clear = row["verdict"] in (HOLDS, NOT_SPECIFIC)
+        alike[str([row[key] for key in QUESTION]), is_clear and points_up(study, row)].append(row)
+    ordered = (sorted(same, key=lambda row: not is_total(row["source"])) for same in alike.values())
+    return [first | {"others": others} for first, *others in ordered]
+
+
+def _in_turns(cards: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The strongest of each kind first, since levels would otherwise crowd out every change."""
+    seen: Counter[str] = Counter()
+    places = []
+    for card in cards:
+        seen[card["analysis"]] += 1
+        places.append(seen[card["analysis"]])
+    return [card for _, card in sorted(zip(places, cards, strict=True), key=lambda pair: pair[0])]
 
 
 def _records(study: Study) -> dict[str, Any] | None:
@@ -103,6 +135,8 @@ def write_pages(
         "vectors": describe_vectors(study),
         "records": _records(study),
         "sections": sections,
+        "counts": Counter(study.table("findings")["verdict"]),
+        "said": {kind: say(study) for kind, say in _SAID.items() if kind in sections},
         "methods": methods(study, sections.values()),
         "table": lambda name: embed.table_payload(study.table(name)),
         "explorer": explorer,
@@ -117,4 +151,7 @@ def write_pages(
         with atomic_write(path) as partial:
             page = templates.get_template(path.name).render(values)
             partial.write_text(page, encoding="utf-8")
-    return [finding["claim"] for finding in findings[HOLDS]]
+    cards = sorted(findings[HOLDS], key=lambda card: "featured" not in card)
+    return [
+        row["claim"] for row in (*cards, *(other for card in cards for other in card["others"]))
+    ]

@@ -1,16 +1,20 @@
-"""Findings and cautions in plain words."""
+"""The numbers behind a finding, and cautions, in plain words."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
-from pressdrift.config.study import ALL_SOURCES
-from pressdrift.formatting import amount, format_list, period_label
+from pressdrift.analyses.bias import LIST
+from pressdrift.formatting import amount, format_list, on_undated
+from pressdrift.periods import Period
 from pressdrift.stats.evidence import COUNTS, LEAD, MATCHED
-from pressdrift.stats.inference import HOLDS, NOT_SPECIFIC, WITHIN_NOISE, Analysis
+from pressdrift.stats.inference import WITHIN_NOISE, Analysis
 from pressdrift.study import Study
 from pressdrift.tables import where
+from pressdrift.tokens.store import is_year_only
+from pressdrift.training.catalogue import PERIOD
 
 THIN_TOKENS = 1_000_000
 LOW_RELIABILITY = 0.5
@@ -21,60 +25,17 @@ def _number(value: float) -> str:
     return f"{value:+.2g}".replace("-", "−")
 
 
-def place(source: str) -> str:
-    return "Over all sources" if source == "all" else f"In {source}"
-
-
-def points_up(study: Study, finding: dict[str, Any]) -> bool:
-    """Toward the first group, or toward the pleasant."""
-    if pd.isna(finding["toward"]):
-        return finding["estimate"] > 0
-    return finding["toward"] == study.config.comparisons[finding["comparison"]][0]
-
-
-def state_claim(study: Study, finding: dict[str, Any]) -> str:
-    """What was found, or what could not be told."""
-    up = points_up(study, finding)
-    mood, words = "more pleasant" if up else "less pleasant", f"the “{finding['target']}” words"
-    first, second = study.config.comparisons.get(finding["comparison"], ("", ""))
-    toward, away = (first, second) if up else (second, first)
-    match Analysis(finding["analysis"]):
-        case Analysis.TREND:
-            found = f"{words} moved toward “{toward}” and away from “{away}”"
-            subject = f"a movement of {words} between “{first}” and “{second}”"
-        case Analysis.LEVEL:
-            found = f"{words} lean more to “{toward}”, against “{away}”, than most words do"
-            subject = f"a lean of {words} to “{first}” or “{second}”"
-        case Analysis.VALENCE:
-            found = f"the traits most particular to “{finding['group']}” grew {mood}"
-            subject = f"a change in the valence of the traits of “{finding['group']}”"
-        case Analysis.EVENT:
-            when = f"{study.config.events[finding['event']].year} ({finding['event']})"
-            found = (
-                f"“{finding['group']}” stood among {mood} words from {when} on, beyond the trend"
-            )
-            subject = f"a step for “{finding['group']}” in {when}"
-    text = {
-        HOLDS: found,
-        NOT_SPECIFIC: f"{found}, but that is not specific",
-        WITHIN_NOISE: f"{subject} cannot be told from noise",
-    }
-    return (
-        f"{place(finding['source'])}, {text.get(finding['verdict'], f'{subject} was not tested')}."
-    )
-
-
 def _counted(study: Study, finding: dict[str, Any]) -> pd.DataFrame:
     """The finding's counts by period."""
-    keys = ["comparison", "target"] + ["source"] * (finding["source"] != ALL_SOURCES)
-    rows = where(study.table("cooccurrence"), **{key: finding[key] for key in keys})
-    return rows.dropna(subset="log_odds").groupby(["start", "end"]).sum(numeric_only=True)
+    rows = where(study.table("cooccurrence"), **{key: finding[key] for key in LIST})
+    rows = rows[rows["source"].isin(study.sources_of(finding["source"]))]
+    return rows.dropna(subset="log_odds").groupby(["first_day", "last_day"]).sum(numeric_only=True)
 
 
 def _passages(study: Study, finding: dict[str, Any]) -> str:
     sums = _counted(study, finding).iloc[[0, -1]]
     first, second = study.config.comparisons[finding["comparison"]]
-    early, late = (period_label(*period) for period in sums.index)
+    early, late = (Period(*period).label for period in sums.index)
     (a, b), (c, d) = 100 * sums[["about_first", "about_second"]].div(sums["uses"], axis=0).values
     return (
         f"Of 100 uses of these words in {early}, {a:.1f} were in passages about “{first}” and "
@@ -94,7 +55,7 @@ def _shares(study: Study, finding: dict[str, Any]) -> str:
     if finding["analysis"] == Analysis.LEVEL:
         near, everyone = (share(sums.sum(), kind) for kind in ("near", "all"))
     else:
-        periods = (period_label(*period) for period in sums.index[[0, -1]])
+        periods = (Period(*period).label for period in sums.index[[0, -1]])
         near = " and ".join(
             f"{share(sums.iloc[i], 'near')} in {p}" for i, p in zip((0, -1), periods, strict=True)
         )
@@ -107,7 +68,7 @@ def support(study: Study, finding: dict[str, Any]) -> str:
     parts = []
     unit = " per period" if finding["analysis"] in (Analysis.TREND, Analysis.VALENCE) else ""
     for measure in finding["measures"]:
-        if measure["measure"] == COUNTS:
+        if measure["measure"] == COUNTS and finding["analysis"] in (Analysis.TREND, Analysis.LEVEL):
             parts.append(_shares(study, finding))
         if measure["measure"] == LEAD:
             parts.append(_passages(study, finding))
@@ -141,10 +102,14 @@ def cautions(study: Study) -> Iterator[str]:
             "papers' models saw about a hundred million. Only large changes can be detected, and "
             "“within noise” does not mean that nothing changed."
         )
+    if study.config.corpus and study.config.needs_months:
+        documents = study.store.documents(columns=["source", "date"])
+        if undated := Counter(documents["source"][is_year_only(documents)]):
+            yield on_undated(undated)
     short = corpus[corpus["note"].str.startswith("too little")]
     if len(short):
-        names = [f"{source} {start}–{end}" for source, start, end in short.iloc[:, :3].to_numpy()]
-        yield f"These periods have too little text for a model: {format_list(names, 40)}."
+        names = [f"{source} {Period(*days).label}" for source, *days in short[PERIOD].to_numpy()]
+        yield f"These periods have too little text for a model: {format_list(names, 8)}."
     if empty := int((corpus["note"] == "no text").sum()):
         yield f"{empty} periods have no text at all; the corpus table names them."
     if "reliability" in study.tables:

@@ -13,6 +13,7 @@ from pressdrift.config.study import Config
 from pressdrift.files import read_json, write_json
 from pressdrift.layout import Layout
 from pressdrift.lexicons.wordlists import WordLists, kept_words, lexicon_paths
+from pressdrift.periods import Period
 from pressdrift.report.latex import write_latex
 from pressdrift.report.page import write_pages
 from pressdrift.study import Study
@@ -56,9 +57,11 @@ class _WorkingStudy(Study):
     def table(self, name: str) -> pd.DataFrame:
         return self._tables[name]
 
-    def _open(self, resolution: str, *period: Any) -> Vectors:
+    def _open(self, resolution: str, source: str, period: Period) -> Vectors:
         entries = self._models.select(resolution)
-        return self._models.load(next(e for e in entries if (e.source, e.start, e.end) == period))
+        return self._models.load(
+            next(e for e in entries if (e.source, e.period) == (source, period))
+        )
 
 
 def write_report(
@@ -75,7 +78,7 @@ def write_report(
     latex: Path,
 ) -> dict[str, Any]:
     checked = Config.model_validate(config)
-    fields = ("resolution", "variant", "source", "start", "end", "key", "seed", "base", "tokens")
+    fields = ("resolution", "variant", "source", "key", "seed", "base", "tokens", "language")
     versions = {"python": platform.python_version(), "pressdrift": __version__}
     description = {
         "format": MANIFEST_FORMAT,
@@ -83,7 +86,18 @@ def write_report(
         "seed": checked.training.seed,
         "config": config,
         "inputs": input_files,
-        "models": [{f: getattr(model, f) for f in fields} for model in models.entries if model.key],
+        "models": [
+            {f: getattr(model, f) for f in fields}
+            | dict(
+                zip(
+                    ("start", "end", *Period._fields),
+                    (*model.period.years, *model.period),
+                    strict=True,
+                )
+            )
+            for model in models.entries
+            if model.key
+        ],
         "marked_lexicons": _marked_lexicons(checked),
         "kept_words": kept_words(checked),
         "lexicons": lists,

@@ -40,11 +40,13 @@ class Evidence:
     """Its share when sources are pooled."""
     issues: int = FEWEST_ISSUES
     words: frozenset[str] = frozenset()
-    starts: frozenset[int] = frozenset()
+    starts: frozenset[str] = frozenset()
     rank_limit: Any = 1
     """The rank among placebos of another kind, which has to be as high."""
     given_test: Test | None = None
     """In place of the t-test, where the noise has another distribution."""
+    curve: dict[str, list] | None = None
+    """The series behind it, by column, for a figure."""
 
     @cached_property
     def test(self) -> Test:
@@ -98,6 +100,8 @@ class Finding:
 
     row: dict[str, Any]
     measures: list[dict[str, Any]] = field(default_factory=list)
+    curve: dict[str, Any] | None = None
+    """That of the clearest measure."""
     without_label: dict[str, tuple[float, float, bool]] = field(default_factory=dict)
     """(direction, p, whether it is specific) with each label left out."""
 
@@ -115,7 +119,8 @@ def _joint_rank(measures: Sequence[Evidence], counted: np.ndarray) -> np.ndarray
     best = np.fmax.reduce(np.where(counted, ranks[:, 0], np.nan))
     placebos = np.fmax.reduce(ranks[:, 1:])
     share = (placebos < best).sum(axis=0) / np.maximum(np.isfinite(placebos).sum(axis=0), 1)
-    return np.minimum(np.where(np.isfinite(best), share, np.nan), measures[0].rank_limit)
+    limit = np.where(counted, [m.rank_limit + 0 * share for m in measures], 0).max(axis=0)
+    return np.minimum(np.where(np.isfinite(best), share, np.nan), limit)
 
 
 def _describe(name: str, measure: Evidence) -> dict[str, Any]:
@@ -185,8 +190,10 @@ def weigh(row: dict[str, Any], measures: Mapping[str, Evidence], labels: Sequenc
         "specific": bool(specific[0]),
     }
     left_out = zip(labels, direction[1:], joint_p[1:], specific[1:].tolist(), strict=True)
+    name, clearest = [*chosen.items()][strength[:, 0].argmax()]
     return Finding(
         row | {"note": join_notes(*notes, row.get("note"))},
         [values for name, values in described.items() if name not in SECOND_TESTS],
+        clearest.curve and clearest.curve | {"measure": name},
         {label: (sign, value, ok) for label, sign, value, ok in left_out if np.isfinite(value)},
     )

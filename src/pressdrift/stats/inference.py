@@ -18,6 +18,19 @@ class Analysis(StrEnum):
     LEVEL = "level"
     VALENCE = "valence"
     EVENT = "event"
+    STEP = "step"
+    TURN = "turn"
+    GAP = "gap"
+    VALENCE_GAP = "valence_gap"
+
+
+class Of(StrEnum):
+    """The series that a turn is sought in."""
+
+    BIAS = "bias"
+    WEAT = "weat"
+    VALENCE = "valence"
+    STABILITY = "stability"
 
 
 class Test(NamedTuple):

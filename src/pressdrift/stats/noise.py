@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,32 +11,46 @@ from pressdrift.arrays import bounds_of
 from pressdrift.scores.lookup import present
 from pressdrift.training.catalogue import COARSE, REAL, Catalogue, Kind
 from pressdrift.training.plan import source_documents
-from pressdrift.training.variants import issue_numbers
+from pressdrift.training.variants import issue_numbers, spans
 from pressdrift.vectors import Vectors
 
 RUNS, DEALS = 80, 60
-TWO_HALVES = {-2: 0.5, -1: 0.5}
+TWO_HALVES = {"-2": 0.5, "-1": 0.5}
 NO_NOISE = "the noise of separate vectors needs documents, two periods and `controls.shuffles`"
+
+
+def cut_runs(documents: pd.DataFrame, strata: Any, number: int, least: int) -> np.ndarray:
+    """Each document's run: about `number` of consecutive issues, and `least` in each stratum."""
+    issue = pd.factorize(issue_numbers(documents))[0]
+    issues = (
+        documents.assign(stratum=strata).groupby(issue).agg({"stratum": "first", "tokens": "sum"})
+    )
+    tokens = issues.groupby("stratum")["tokens"]
+    total = tokens.transform("sum")
+    pieces = np.maximum((number * total / issues["tokens"].sum()).round(), least)
+    piece = (tokens.cumsum() - issues["tokens"] / 2) * pieces // total
+    return issues.groupby(["stratum", piece]).ngroup().to_numpy()[issue]
+
+
+def dated_documents(models: Catalogue, source: str) -> pd.DataFrame:
+    """In order, with their coarse `period`'s first day. One that could be of two is left out."""
+    assert models.store
+    documents = source_documents(models.store, source).query("tokens > 0")
+    starts = np.array(list(models.x))
+    first, last = (starts.searchsorted(days, "right") - 1 for days in spans(documents))
+    documents = documents.assign(period=starts[first])[first == last]
+    return documents.sort_values(["year", "date", "digest"], ignore_index=True)
 
 
 class Runs:
     """A source's text in about `number` runs of consecutive issues, each within a coarse period."""
 
     def __init__(self, models: Catalogue, source: str, number: int = RUNS) -> None:
-        assert models.store
-        documents = source_documents(models.store, source).query("tokens > 0")
-        documents = documents.sort_values(["year", "date", "digest"], ignore_index=True)
-        issue, starts = pd.factorize(issue_numbers(documents))[0], np.array(list(models.x))
-        issues = documents.groupby(issue).agg(year=("year", "first"), tokens=("tokens", "sum"))
-        issues["start"] = starts[starts.searchsorted(issues["year"], "right") - 1]
-        tokens = issues.groupby("start")["tokens"]
-        total = tokens.transform("sum")
-        pieces = np.maximum((number * total / issues["tokens"].sum()).round(), 2)
-        piece = (tokens.cumsum() - issues["tokens"] / 2) * pieces // total
-        run = issues.groupby(["start", piece]).ngroup().to_numpy()
-        self.documents = [part for _, part in documents.groupby(run[issue])]
-        self.starts = issues["start"].groupby(run).first().to_numpy()
-        self.tokens = issues["tokens"].groupby(run).sum().to_numpy()
+        documents = dated_documents(models, source)
+        runs = documents.groupby(cut_runs(documents, documents["period"], number, 2))
+        self.documents = [part for _, part in runs]
+        self.starts = runs["period"].first().to_numpy(str)
+        self.tokens = runs["tokens"].sum().to_numpy()
 
 
 def deal(periods: np.ndarray, tokens: np.ndarray, seed: int, deals: int = DEALS) -> np.ndarray:
@@ -65,7 +80,7 @@ def likeness(residuals: np.ndarray) -> float:
 
 
 class Shuffles:
-    """A source's coarse vectors by the period's first year, as they are and with dates shuffled.
+    """A source's coarse vectors by the period's first day, as they are and with dates shuffled.
 
     Separate vectors were retrained on shuffled text. Shared ones are sums over runs of issues, and
     are dealt out here; a source with a single period is dealt into two halves.
@@ -76,7 +91,7 @@ class Shuffles:
     ) -> None:
         entries = models.select(COARSE, Kind.SHUFFLE, source=source)
         real = [entry for entry in entries if entry.variant == REAL]
-        self.real = {entry.start: models.load(entry) for entry in real}
+        self.real = {entry.first_day: models.load(entry) for entry in real}
         self._models, self._labels, self._seed = models, list(dict.fromkeys(labels)), seed
         self._runs = runs if any(entry.base for entry in real) else None
         self._retrained = [e for e in entries if e.variant != REAL and not self._runs]
@@ -89,7 +104,7 @@ class Shuffles:
         )
         total = sum(entry.tokens or 1 for entry in real)
         self.shares = (
-            {e.start: (e.tokens or 1) / total for e in real} if len(real) > 1 else TWO_HALVES
+            {e.first_day: (e.tokens or 1) / total for e in real} if len(real) > 1 else TWO_HALVES
         )
         """Each shuffled period's share of the text."""
         index = pd.Index(self._labels, dtype=object)
@@ -98,12 +113,12 @@ class Shuffles:
         )
         """Whether a label (row) is in a period's (column's) real model and all retrained ones."""
         for entry in self._retrained:
-            self.has_label[entry.start] &= index.isin(present(models.load(entry), index))
+            self.has_label[entry.first_day] &= index.isin(present(models.load(entry), index))
 
-    def each(self, words: Sequence[str]) -> Iterator[dict[int, Vectors]]:
+    def each(self, words: Sequence[str]) -> Iterator[dict[str, Vectors]]:
         """Each shuffle's models, with at least the labels and those words that are not rare."""
         for _, entries in groupby(self._retrained, lambda entry: entry.variant):
-            yield {entry.start: self._models.load(entry) for entry in entries}
+            yield {entry.first_day: self._models.load(entry) for entry in entries}
         if not self._runs or self.issues < 2:
             return
         space, wanted = self._models.shared, list(dict.fromkeys([*self._labels, *words]))

@@ -39,7 +39,7 @@ class LabelSets(NamedTuple):
 
 def common_labels(
     has_label: pd.DataFrame, sets: LabelSets
-) -> tuple[list[int], LabelSets, str | None]:
+) -> tuple[list[str], LabelSets, str | None]:
     """The coarse periods in which the groups have the same labels throughout, those, and a note.
 
     The periods with the fewest labels are given up until each group has a label in all the rest.
@@ -51,7 +51,7 @@ def common_labels(
         starts.pop(0)
     kept = {label for table in tables for label in table.index[table[starts].all(axis=1)]}
     groups = [[tuple(w for w in chosen if w in kept) for chosen in group] for group in sets.groups]
-    lost = [str(start) for start in has_label.columns if start not in starts]
+    lost = [str(start).removesuffix("-01-01") for start in has_label.columns if start not in starts]
     used = ", ".join(
         f"{len(now[0])} of {len(before[0])} for {name}"
         for name, now, before in zip(sets.names, groups, sets.groups, strict=True)

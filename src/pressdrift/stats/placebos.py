@@ -33,11 +33,21 @@ class Placebos(NamedTuple):
         mean = mean_of_finite(effects)
         return mean + (effects - mean) * self.stretch[:, None] * margin
 
+    def paired(self, other: "Placebos") -> tuple["Placebos", "Placebos"]:
+        """As many of each. The others are reversed, since both are drawn around the same seeds."""
+        number = min(len(self.stretch), len(other.stretch))
+        stretch = np.sqrt((self.stretch[:number] ** 2 + other.stretch[:number][::-1] ** 2) / 2)
+        return Placebos(self.members[:number], stretch), Placebos(
+            other.members[:number][::-1], stretch
+        )
 
-def _undated_models(models: Catalogue) -> list[Vectors]:
+
+def undated_models(models: Catalogue) -> list[Vectors]:
     """The base of the shared vectors, or else a few models from across the study."""
     entries = [entry for entry in models.entries if entry.variant == BASE]
-    entries = entries or sorted(models.select(COARSE) or models.select(FINE), key=lambda e: e.start)
+    entries = entries or sorted(
+        models.select(COARSE) or models.select(FINE), key=lambda e: e.first_day
+    )
     chosen = np.unique(np.linspace(0, len(entries) - 1, _MOST_MODELS).round().astype(int))
     return [models.load(entries[position]) for position in chosen]
 
@@ -46,7 +56,7 @@ class PlaceboPool:
     """The words that placebos are drawn from: the frequent ones, and the rest evenly by rank."""
 
     def __init__(self, models: Catalogue, vocabulary: pd.DataFrame, seed: int) -> None:
-        self._models, counts = _undated_models(models), vocabulary.set_index("word")["count"]
+        self._models, counts = undated_models(models), vocabulary.set_index("word")["count"]
         self.counts = counts[counts > 0].sort_values(ascending=False, kind="stable")
         rest = self.counts.index[_MOST_FREQUENT:]
         words = [*self.counts.index[:_MOST_FREQUENT], *rest[:: len(rest) // _OTHERS + 1]]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pressdrift.config.corpus import CorpusEntry
-from pressdrift.config.study import ALL_SOURCES
+from pressdrift.config.study import is_total
 from pressdrift.errors import UserError
 from pressdrift.formatting import format_list
 from pressdrift.parsing.filters import Condition
@@ -58,8 +58,14 @@ def check_overlap(documents: pd.DataFrame, entries: np.ndarray) -> None:
 
 def check_sources(documents: pd.DataFrame, tallies: Tallies) -> None:
     sources = sorted(documents["source"].unique())
-    if ALL_SOURCES in sources:
-        raise UserError(f"corpus: the source name '{ALL_SOURCES}' is reserved; rename that source")
+    for name in filter(is_total, sources):
+        raise UserError(f"corpus: the source name '{name}' is reserved; rename that source")
+    if "language" in documents:
+        spoken = documents.groupby("source")["language"].nunique()
+        for name in spoken.index[spoken > 1]:
+            raise UserError(
+                f"corpus: '{name}' has text in two languages; give each its own `source`"
+            )
     guessed = {file: tally["guessed_source"] for file, tally in tallies if tally["guessed_source"]}
     of_guessed = documents.loc[documents["file"].isin(guessed), "source"]
     if (number := of_guessed.nunique()) > min(MOST_GUESSED_SOURCES, max(len(of_guessed) / 2, 50)):

@@ -17,7 +17,7 @@ from pressdrift.errors import UserError
 from pressdrift.files import read_json, write_stored
 from pressdrift.tokens.checks import check_overlap, check_sources, require_records
 from pressdrift.tokens.rules import WordFilter
-from pressdrift.tokens.store import PHRASE, read_ranges, split_phrases
+from pressdrift.tokens.store import PHRASE, is_year_only, read_ranges, split_phrases
 from pressdrift.versions import STORE_FORMAT
 
 _NAMES = ["source", "date", "file"]
@@ -89,14 +89,27 @@ def _account(tallies: list[tuple[str, dict[str, Any]]], dropped: pd.DataFrame) -
     return pd.DataFrame(rows, columns=["file", "read", "used", "skipped", "reasons"])
 
 
+def _words(indexes: Mapping[str, dict[str, int]], filters: Mapping[str, WordFilter]) -> pa.Table:
+    """A row per id."""
+    tables = []
+    for language, index in indexes.items():
+        columns = {"word": [*index], "dropped_by": [*map(filters[language].dropped_by, index)]}
+        columns |= {"language": [language] * len(index)} if len(indexes) > 1 else {}
+        tables.append(pa.table(columns, pa.schema(dict.fromkeys(columns, pa.string()))))
+    ids = np.concatenate([np.fromiter(index.values(), int) for index in indexes.values()])
+    return pa.concat_tables(tables).take(ids.argsort())
+
+
 def write_store(
     folder: Path,
     entries: Sequence[tuple[str, Mapping[Path, Names]]],
-    word_filter: WordFilter,
+    word_filters: Mapping[str, WordFilter],
+    languages: Sequence[str] = (),
     **origin: object,
 ) -> None:
     """Build the store from each corpus entry's (name, shards), and record its `origin`.
 
+    `word_filters` is by language, and `languages` has each entry's where there are several.
     A document's `digest` covers its trained words alone, so the models built from it depend
     neither on ids nor on the order of the files.
     """
@@ -109,14 +122,22 @@ def write_store(
         ]
         require_records(name, of_entry)
         tallies += of_entry
-    index: dict[str, int] = defaultdict(count().__next__)
-    with write_stored(folder / "store.json", format=STORE_FORMAT, **origin) as store:
+    languages, next_id = languages or [*word_filters] * len(entries), count().__next__
+    indexes: dict[str, dict[str, int]] = {name: defaultdict(next_id) for name in word_filters}
+    listed = {"languages": [*word_filters]} if len(word_filters) > 1 else {}
+    with write_stored(folder / "store.json", format=STORE_FORMAT, **listed, **origin) as store:
         with (store / "tokens.u32").open("wb") as out:
             parts = [(n, part) for n, (_, of) in enumerate(entries) for part in of.items()]
-            tables = [_copy_shard(*part, index, word_filter, out) for _, part in parts]
+            tables = [
+                _copy_shard(*part, indexes[languages[n]], word_filters[languages[n]], out)
+                for n, part in parts
+            ]
         documents = pa.concat_tables(tables).to_pandas()
-        check_overlap(documents, np.repeat([n for n, _ in parts], [*map(len, tables)]))
+        entry = np.repeat([n for n, _ in parts], [*map(len, tables)])
         del tables
+        check_overlap(documents, entry)
+        if listed:
+            documents["language"] = pd.Categorical(np.array(languages)).take(entry)
         for column in _NAMES:
             names = documents[column].cat
             documents[column] = names.reorder_categories(sorted(names.categories))
@@ -132,7 +153,8 @@ def write_store(
             raise UserError("corpus: no word is left to train; check `preprocess` and `fields`")
         check_sources(documents, tallies)
         documents.to_parquet(store / "documents.parquet", index=False, row_group_size=200_000)
-        words = {"word": list(index), "dropped_by": [*map(word_filter.dropped_by, index)]}
-        schema = pa.schema(dict.fromkeys(words, pa.string()))
-        pq.write_table(pa.table(words, schema), store / "words.parquet")
-        _account(tallies, dropped[["file", "reason", "n"]]).to_parquet(store / "records.parquet")
+        pq.write_table(_words(indexes, word_filters), store / "words.parquet")
+        by_file = documents.loc[is_year_only(documents), "file"].value_counts()
+        account = _account(tallies, dropped[["file", "reason", "n"]])
+        account["year_only"] = by_file.reindex(account["file"], fill_value=0).to_numpy()
+        account.to_parquet(store / "records.parquet")

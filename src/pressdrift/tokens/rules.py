@@ -90,8 +90,11 @@ def _iso_stopwords(language: str) -> set[str]:
 
 def check_labels(config: Config, lists: WordLists) -> None:
     """Refuse a group label that can never be trained, before any time is spent on training."""
-    if not config.corpus:
-        return
+    for language in config.languages if config.corpus else ():
+        _check_labels(config.for_language(language), lists.of_language(language))
+
+
+def _check_labels(config: Config, lists: WordLists) -> None:
     word_filter, rules = WordFilter.of(config), SplitRules.of(config)
     for group, labels in lists.groups.items():
         for label in (label for label in labels if not label.endswith("*")):

@@ -1,7 +1,7 @@
 """The token store: every word of a corpus as an id, read in place by every model.
 
 tokens.u32         little-endian ids; a value of PHRASE + w starts a phrase of weight w
-words.parquet      a row per id: the word, and the filter that drops it from training
+words.parquet      a row per id: the word, the filter that drops it, and maybe its language
 documents.parquet  a row per document: where its ids lie, and where it came from
 records.parquet    a row per input file: records read, used and skipped
 store.json         the format version, what the store was made from, and the files' sizes
@@ -50,12 +50,27 @@ def read_ranges(path: Path, documents: pd.DataFrame) -> Iterator[tuple[np.ndarra
             yield np.frombuffer(data, "<u4"), bounds_of(lengths[run])
 
 
+def is_year_only(documents: pd.DataFrame) -> np.ndarray:
+    dates = documents["date"].cat
+    return np.asarray(dates.categories.str.len() <= 4)[dates.codes]
+
+
 class TokenStore:
     def __init__(self, folder: Path) -> None:
-        read_versioned(folder / "store.json", STORE_FORMAT)
+        self.languages = read_versioned(folder / "store.json", STORE_FORMAT).get("languages", [])
+        """Listed where there are several. Each then has ids of its own."""
+        self.language: str | None = None
         if file := find_damage(folder / "store.json"):
             raise damaged(file)
         self.folder = folder
+
+    def of_language(self, language: str | None) -> "TokenStore":
+        """The store as if it had no other language's words and documents."""
+        if language is None:
+            return self
+        part = TokenStore(self.folder)
+        part.language = language
+        return part
 
     def _word_column(self, name: str) -> pa.ChunkedArray:
         with reading_stored(path := self.folder / "words.parquet"):
@@ -63,12 +78,19 @@ class TokenStore:
 
     @cached_property
     def words(self) -> pa.ChunkedArray:
-        return self._word_column("word")
+        words = self._word_column("word")
+        if self.language is None:
+            return words
+        return pc.if_else(pc.equal(self._word_column("language"), self.language), words, None)
 
     @cached_property
     def trained(self) -> np.ndarray:
         """For each id, whether the filters let it through."""
-        return self._word_column("dropped_by").is_null().to_numpy()
+        return self._word_column("dropped_by").is_null().to_numpy() & self._is_own
+
+    @property
+    def _is_own(self) -> np.ndarray | bool:
+        return self.language is None or self.words.is_valid().to_numpy()
 
     def positions_in(self, words: Sequence[str]) -> np.ndarray:
         """For each id, its word's position among the words, or -1."""
@@ -79,7 +101,8 @@ class TokenStore:
         self, source: str | None = None, columns: list[str] | None = None
     ) -> pd.DataFrame:
         """One source's documents or all. `tokens` counts trained words, `length` all ids."""
-        filters = None if source is None else [("source", "==", source)]
+        wanted = {"source": source, "language": self.language}
+        filters = [(name, "==", value) for name, value in wanted.items() if value] or None
         with reading_stored(path := self.folder / "documents.parquet"):
             return pd.read_parquet(path, columns=columns, filters=filters)
 

@@ -1,11 +1,15 @@
 """The list of a study's models, from which every analysis takes the ones it needs."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from pressdrift.errors import UserError
+from pressdrift.parsing.cells import fold
+from pressdrift.parsing.typos import unmatched
+from pressdrift.periods import Period
 from pressdrift.vectors import Vectors
 
 if TYPE_CHECKING:
@@ -18,8 +22,7 @@ BASE = "base"
 """The resolution and variant of the one model that shared vectors are derived from."""
 HALVES = ("half-a", "half-b")
 
-Period = tuple[int, int]
-PERIOD = ["source", "start", "end"]
+PERIOD = ["source", "first_day", "last_day"]
 
 
 class Kind(StrEnum):
@@ -36,19 +39,14 @@ def kind(variant: str) -> Kind:
     return Kind(variant.partition("-")[0])
 
 
-def periods_of(years: tuple[int, int], length: int) -> list[Period]:
-    first, last = years
-    return [(start, min(start + length - 1, last)) for start in range(first, last + 1, length)]
-
-
 class PlannedModel(NamedTuple):
     """One variant of one source and period. With no `key` it has no model, and `note` says why."""
 
     resolution: str
     variant: str
     source: str
-    start: int
-    end: int
+    first_day: str
+    last_day: str
     key: str | None
     documents: int | None = None
     tokens: int | None = None
@@ -57,19 +55,27 @@ class PlannedModel(NamedTuple):
     seed: int | None = None
     base: str | None = None
     """For shared vectors, the key of the model that they are derived from."""
+    language: str | None = None
+    """In a study of several languages."""
+
+    @property
+    def period(self) -> Period:
+        return Period(self.first_day, self.last_day)
 
     @property
     def place(self) -> dict[str, Any]:
         """The columns that name the model in a table."""
-        return {name: getattr(self, name) for name in ("variant", "source", "start", "end")}
+        return {
+            name: getattr(self, name) for name in ("variant", "source", "first_day", "last_day")
+        }
 
 
 @dataclass(frozen=True)
 class Catalogue:
     entries: list[PlannedModel]
     open: Callable[[str], Vectors]
-    x: dict[int, int]
-    """Each coarse period's index from 0, by its first year."""
+    x: dict[str, int]
+    """Each coarse period's index from 0, by its first day."""
     store: "TokenStore | None" = None
     min_count: int = 1
 
@@ -81,6 +87,15 @@ class Catalogue:
         return SharedSpace(
             self.store, self.load(next(e for e in self.entries if e.variant == BASE))
         )
+
+    def of_language(self, language: str | None) -> "Catalogue":
+        entries = [entry for entry in self.entries if entry.language == language]
+        return replace(self, entries=entries, store=self.store and self.store.of_language(language))
+
+    @property
+    def periods(self) -> list[Period]:
+        """The coarse ones."""
+        return sorted({entry.period for entry in self.entries if entry.resolution == COARSE})
 
     def select(
         self, resolution: str, *kinds: Kind, source: str | None = None
@@ -112,3 +127,17 @@ class Catalogue:
     def score(self, scorer: Callable[[Vectors], Any], resolution: str, *kinds: Kind) -> list[Any]:
         """A table for each real model and each control of the given kinds."""
         return [scorer(model).assign(**e.place) for e, model in self.each(resolution, *kinds)]
+
+
+def check_families(families: dict[str, list[str]], models: list[PlannedModel]) -> list[str]:
+    """A line on each member that is no source."""
+    sources = {model.source for model in models if model.variant == REAL}
+    meant = [source for members in families.values() for source in members]
+    for family, source in ((name, s) for name, members in families.items() for s in members):
+        for other in (o for o in sources if fold(o) == fold(source) and source not in sources):
+            raise UserError(f"families.{family}: there is no source '{source}'; write '{other}'")
+    return [
+        line
+        for family, members in families.items()
+        for line in unmatched(f"families.{family}", members, sources, meant)
+    ]

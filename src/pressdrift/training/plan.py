@@ -4,12 +4,14 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from statistics import median
 
+import numpy as np
 import pandas as pd
 
-from pressdrift.config.study import ALL_SOURCES, Design
+from pressdrift.config.study import ALL_SOURCES, Design, all_of, is_total
 from pressdrift.config.text import Training
 from pressdrift.errors import UserError
 from pressdrift.files import derive_seed, fingerprint
+from pressdrift.periods import Period, periods_of
 from pressdrift.tokens.store import TokenStore
 from pressdrift.training import cost, shared, variants
 from pressdrift.training.catalogue import (
@@ -18,16 +20,14 @@ from pressdrift.training.catalogue import (
     FINE,
     HALVES,
     REAL,
-    Period,
     PlannedModel,
-    periods_of,
 )
 from pressdrift.training.feed import MIN_VOCABULARY
 from pressdrift.versions import FEED_VERSION, SHARED_VERSION
 
 
 def source_documents(store: TokenStore, source: str) -> pd.DataFrame:
-    return store.documents(None if source == ALL_SOURCES else source, variants.COLUMNS)
+    return store.documents(None if is_total(source) else source, variants.COLUMNS)
 
 
 def _recipe(
@@ -90,13 +90,13 @@ def _plan_source(
 ) -> Iterator[PlannedModel]:
     """`first` has what the source's models have in common."""
     documents, modelled = source_documents(store, first.source), {}
-    for start, end in periods:
-        part = variants.within(documents, (start, end))
+    for period in periods:
+        part = variants.within(documents, period)
         vocabulary, note = _describe_slice(design, store, part)
-        model = first._replace(start=start, end=end, vocabulary=vocabulary, note=note)
+        model = first._replace(**period._asdict(), vocabulary=vocabulary, note=note)
         yield _complete(design.training, model, part)
         if note is None:
-            modelled[start, end] = model
+            modelled[period] = model
     # Phrase counts have no documents to deal out.
     if not modelled or documents["phrases"].any():
         return
@@ -108,7 +108,8 @@ def _plan_source(
 
 def _is_shared(design: Design, sizes: pd.DataFrame, length: int, pooled: bool) -> bool:
     """Decided once per resolution, by the median of the periods that have enough text."""
-    period = (sizes["year"] - design.years[0]) // length
+    starts = np.array([period.first_day for period in periods_of(design.years, length)])
+    period = pd.Series(starts.searchsorted(variants.spans(sizes)[0], "right"), sizes.index)
     tokens = sizes.groupby([period] if pooled else [period, sizes["source"]])["tokens"].sum()
     tokens = tokens[tokens >= design.periods.min_tokens]
     return not tokens.empty and design.training.shares_vectors(median(tokens))
@@ -116,21 +117,28 @@ def _is_shared(design: Design, sizes: pd.DataFrame, length: int, pooled: bool) -
 
 def plan_models(design: Design, store: TokenStore) -> list[PlannedModel]:
     """Every model of the study, and every real period that gets none, with the reason."""
+    stores = map(store.of_language, store.languages or [None])
+    return [m._replace(language=s.language) for s in stores for m in _plan_language(design, s)]
+
+
+def _plan_language(design: Design, store: TokenStore) -> list[PlannedModel]:
     everything = source_documents(store, ALL_SOURCES)
     sources = sorted(everything["source"].unique())
-    resolutions = {COARSE: (design.periods.coarse.years, False)}
+    resolutions = {COARSE: (design.periods.coarse.in_months, False)}
     if fine := design.periods.fine:
-        resolutions[FINE] = (fine.years, fine.pooled and len(sources) > 1)
+        resolutions[FINE] = (fine.in_months, fine.pooled and len(sources) > 1)
     models: list[PlannedModel] = []
-    base = None
+    base, whole = None, Period.of_years(*design.years)
+    if any(length % 12 for length, _ in resolutions.values()):
+        variants.require_months(everything)
     for resolution, (length, pooled) in resolutions.items():
         if (is_shared := _is_shared(design, everything, length, pooled)) and not base:
             sample = shared.base_documents(everything)
             size = _describe_slice(design, store, sample)[0]
-            base = PlannedModel(BASE, BASE, ALL_SOURCES, *design.years, None, vocabulary=size)
+            base = PlannedModel(BASE, BASE, ALL_SOURCES, *whole, None, vocabulary=size)
             base = _complete(design.training, base, sample)
-        for source in [ALL_SOURCES] if pooled else sources:
-            first = PlannedModel(resolution, REAL, source, 0, 0, None)
+        for source in [all_of(store.language)] if pooled else sources:
+            first = PlannedModel(resolution, REAL, source, "", "", None)
             first = first._replace(base=base.key) if base and is_shared else first
             models += _plan_source(design, store, first, periods_of(design.years, length))
     return [base, *models] if base and any(m.key and m.base for m in models) else models
@@ -141,16 +149,16 @@ def recipes(
 ) -> Iterator[tuple[PlannedModel, pd.DataFrame, Training]]:
     """The documents and settings of each model with one of the keys, as when it was planned."""
     left = set(keys)
-    for (_, source), of_source in groupby(plan, lambda model: (model.resolution, model.source)):
+    for (*_, source), of_source in groupby(plan, lambda m: (m.language, m.resolution, m.source)):
         models = [model for model in of_source if model.key]
         if not any(model.key in left for model in models):
             continue
-        documents = source_documents(store, source)
+        documents = source_documents(store.of_language(models[0].language), source)
         for variant, of_variant in groupby(models, lambda model: model.variant):
             siblings = list(of_variant)
             if not any(model.key in left for model in siblings):
                 continue
-            periods = [(model.start, model.end) for model in siblings]
+            periods = [model.period for model in siblings]
             parts = variants.pick(documents, periods, variant, training.seed)
             for model, part in zip(siblings, parts, strict=True):
                 settings, key = _recipe(training, model, part)

@@ -11,7 +11,10 @@ import pandas as pd
 import xxhash
 
 from pressdrift.arrays import bounds_of, ranges
-from pressdrift.training.catalogue import HALVES, Kind, Period, kind
+from pressdrift.errors import UserError
+from pressdrift.periods import Period, span_of
+from pressdrift.tokens.store import is_year_only
+from pressdrift.training.catalogue import HALVES, Kind, kind
 from pressdrift.training.shared import base_documents
 
 COLUMNS = ["source", "year", "date", "offset", "length", "tokens", "digest", "phrases"]
@@ -22,8 +25,33 @@ def _generator(seed: int, purpose: str, documents: pd.DataFrame) -> np.random.Ge
     return np.random.default_rng([seed, xxhash.xxh3_64_intdigest(purpose.encode()), content])
 
 
+def spans(documents: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The first and the last day that each document's date can mean."""
+    dates = documents["date"].cat
+    days = np.array([*map(span_of, dates.categories)], "U10").reshape(-1, 2)[dates.codes]
+    return days[:, 0], days[:, 1]
+
+
+def require_months(documents: pd.DataFrame) -> None:
+    """Refuse dates whose month could be their day. Leaving them out would drop a third of all."""
+    dates = documents["date"].cat
+    unsure = np.asarray(dates.categories.str[2] == "-")[dates.codes]
+    if unsure.any():
+        row = documents[unsure].iloc[0]
+        raise UserError(
+            f"corpus: in {row['source']}, the date {row['date']} can have its day or its month "
+            "first, which matters to periods in months and to dated events; set `date_format`, "
+            "such as '%d-%m-%Y'"
+        )
+
+
 def within(documents: pd.DataFrame, period: Period) -> pd.DataFrame:
-    return documents[documents["year"].between(*period)]
+    """The documents that are certainly of the period."""
+    documents = documents[documents["year"].between(*period.years)]
+    if period.is_whole_years:
+        return documents
+    first, last = spans(documents)
+    return documents[(first >= period.first_day) & (last <= period.last_day)]
 
 
 def issue_numbers(documents: pd.DataFrame) -> np.ndarray:
@@ -31,8 +59,7 @@ def issue_numbers(documents: pd.DataFrame) -> np.ndarray:
 
     A document dated by its year alone is an issue to itself.
     """
-    dates = documents["date"].cat
-    alone = np.asarray(dates.categories.str.len() <= 4)[dates.codes] & ~documents["phrases"]
+    alone = is_year_only(documents) & ~documents["phrases"]
     same_day = documents.groupby(["source", "date"]).ngroup().to_numpy()
     return np.unique(
         np.where(alone, -1 - np.arange(len(documents)), same_day), return_inverse=True

@@ -11,12 +11,13 @@ import pyarrow.compute as pc
 
 from pressdrift.formatting import format_list
 from pressdrift.lexicons.wordlists import WordLists
+from pressdrift.periods import Period
 from pressdrift.progress import console
 from pressdrift.tables import Tables, from_rows, join_notes, stack
 from pressdrift.tokens.rules import SplitRules, WordFilter
 from pressdrift.tokens.store import TokenStore
 from pressdrift.tokens.tokeniser import Tokeniser
-from pressdrift.training.catalogue import PERIOD, Period
+from pressdrift.training.catalogue import PERIOD
 from pressdrift.training.variants import within
 
 AUDIT = ["lexicon", "word", *PERIOD, "count", "status", "note"]
@@ -83,26 +84,30 @@ def _announce(warnings: pd.DataFrame) -> None:
 def audit_lexicons(
     store: TokenStore,
     lists: WordLists,
-    rules: SplitRules,
-    word_filter: WordFilter,
+    rules: dict[str, SplitRules],
+    word_filters: dict[str, WordFilter],
     periods: list[Period],
     min_count: int,
 ) -> Tables:
-    """Counts are per source and coarse period."""
-    named = lists.expanded(store.words.filter(pa.array(store.trained)).to_pylist).named
+    """Counts are per source and coarse period. The rules and filters are by language."""
+    language = store.language or next(iter(rules))
+    split, word_filter = rules[language], word_filters[language]
+    named = lists.expanded(
+        lambda: {"word": store.words.filter(pa.array(store.trained)).to_pylist()}
+    ).named
     entries = [(lexicon, word) for lexicon, words in named.items() for word in words]
     table = pd.DataFrame(entries, columns=["lexicon", "word"])
     words = list(table["word"].unique())
     ids = pc.index_in(pa.array(table["word"], pa.string()), store.words).fill_null(-1).to_numpy()
     dictionary = word_filter.dictionary
     in_dictionary = pc.is_in(store.words, pa.array(dictionary or (), pa.string())).to_numpy()
-    documents = store.documents(columns=["source", "year", "offset", "length"])
+    documents = store.documents(columns=["source", "year", "date", "offset", "length"])
     parts, quality, totals = [], [], np.zeros(len(in_dictionary), np.int64)
     for source, of_source in documents.groupby("source"):
-        for start, end in periods:
-            counts = store.counts(within(of_source, (start, end)))
+        for period in periods:
+            counts = store.counts(within(of_source, period))
             if tokens := counts.sum():
-                place = {"source": source, "start": start, "end": end}
+                place = {"source": source, **period._asdict()}
                 parts.append(table.assign(**place, count=np.where(ids >= 0, counts[ids], 0)))
                 shares = {"trained_share": counts[store.trained].sum() / tokens}
                 shares |= (
@@ -112,10 +117,10 @@ def audit_lexicons(
                 totals += counts
     audit = stack((part.reset_index() for part in parts), ["index", *AUDIT])
     audit = audit.sort_values("index", kind="stable", ignore_index=True)[AUDIT]
-    obstacles = _obstacles(rules, word_filter, words)
+    obstacles = _obstacles(split, word_filter, words)
     notes = obstacles["note"].to_dict()
-    if rules.segmenter:
-        swallowed = _swallowed(words, pd.Series(totals, store.words.to_pylist()))
+    if split.segmenter:
+        swallowed = _swallowed(words, pd.Series(totals, store.words.fill_null("").to_pylist()))
         notes |= {word: join_notes(notes.get(word), note) for word, note in swallowed.items()}
         for word in swallowed.keys() - set(obstacles.index):
             obstacles.loc[word, "status"] = "swallowed"

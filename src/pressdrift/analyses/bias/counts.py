@@ -65,7 +65,7 @@ class CountsPanel:
         labels: Sequence[str],
         sets: LabelSets,
         runs: Runs,
-        x: dict[int, int],
+        x: dict[str, int],
         seed: int,
     ) -> None:
         self._words, self._uses = words, Tally.of_uses(nearby.uses)
@@ -128,7 +128,7 @@ class CountsPanel:
                 else None
             )
             yield {
-                "start": self._starts[period],
+                "first_day": self._starts[period],
                 **{name: values[period, 0, 0] for name, values in counted.items()},
                 **dict(zip(("all_first", "all_second"), everyone.sum(axis=(1, 2)), strict=True)),
                 "log_odds": test.estimate,

@@ -84,7 +84,11 @@ class _Measurements:
         )
         sides = {name: sides_of(sets, labels) for name, sets in self.label_sets.items()}
         nearby = count_nearby(models.store, runs.documents, words.tolist(), labels, sides)
-        ends = {entry.start: entry.end for entry in models.entries if entry.resolution == COARSE}
+        ends = {
+            entry.first_day: entry.last_day
+            for entry in models.entries
+            if entry.resolution == COARSE
+        }
         for comparison, sets in self.label_sets.items():
             panel = CountsPanel(nearby, comparison, words, labels, sets, runs, models.x, self._seed)
             for target, members in self._targets(comparison).items():
@@ -92,7 +96,8 @@ class _Measurements:
                 self._keep(source, (comparison, target), found)
                 names = {"comparison": comparison, "target": target, "source": source}
                 self.cooccurrence += [
-                    names | row | {"end": ends[row["start"]]} for row in panel.rows(members)
+                    names | row | {"last_day": ends[row["first_day"]]}
+                    for row in panel.rows(members)
                 ]
         return alike
 
@@ -177,5 +182,5 @@ def bias_findings(
             f for c, analysis, t in questions for f in _findings(found, (analysis, c, t), sources)
         ],
         "cooccurrence": ordered(from_rows(found.cooccurrence, _COOCCURRENCE), *LIST),
-        "net_bias": stack(found.net_bias, ["comparison", "source", "start", "word", "bias"]),
+        "net_bias": stack(found.net_bias, ["comparison", "source", "first_day", "word", "bias"]),
     }

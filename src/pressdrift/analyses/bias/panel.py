@@ -51,7 +51,7 @@ class VectorsPanel:
     def __init__(
         self,
         shuffles: Shuffles,
-        x: Mapping[int, int],
+        x: Mapping[str, int],
         sets: LabelSets,
         targets: Mapping[str, Sequence[str]],
         reference: Sequence[str],
@@ -108,7 +108,7 @@ class VectorsPanel:
             pd.DataFrame(ratio(*sums.matched[:, self._reference])).median().fillna(0).to_numpy()
         )
 
-    def add_shuffle(self, models: Mapping[int, Vectors]) -> None:
+    def add_shuffle(self, models: Mapping[str, Vectors]) -> None:
         bias, uses = self._bias([models[start] for start in self._shares], self.words)
         self._add(bias, uses)
         if len(bias) == len(self._real):
@@ -123,7 +123,11 @@ class VectorsPanel:
         net = self._real[..., 0] - expected
         periods, rows = np.nonzero(np.isfinite(net))
         return pd.DataFrame(
-            {"word": self.words[rows], "start": self._starts[periods], "bias": net[periods, rows]}
+            {
+                "word": self.words[rows],
+                "first_day": self._starts[periods],
+                "bias": net[periods, rows],
+            }
         )
 
     def _trend(self, row: int, placebos: Placebos, of_placebos: _Sums) -> Evidence:

@@ -33,7 +33,7 @@ def _means(sums: pd.DataFrame, bias: pd.DataFrame) -> pd.DataFrame:
     keys = _MEANS[1:]
     table = with_intervals(means[[*_MEANS, "n", "bias", "bias_z", "no_bias_z"]], keys, "bias_z")
     table = table.merge(noise_band(means, keys, "bias_z"), on=keys, how="left")
-    return ordered(table.sort_values("start", kind="stable"), *LIST, "source")
+    return ordered(table.sort_values("first_day", kind="stable"), *LIST, "source")
 
 
 def score_bias(models: Catalogue, lists: WordLists, distance: str) -> Tables:
@@ -52,7 +52,7 @@ def score_bias(models: Catalogue, lists: WordLists, distance: str) -> Tables:
     bias["note"] = bias["note"].astype("str").mask(no_spread, _NO_SPREAD)
     variance = stack(variances, ["target", *PERIOD, "variance", "n", "note"])
     means = _means(stack(sums, [*_MEANS, "total", "n"]), bias)
-    shifts = word_shifts(bias.assign(x=bias["start"].map(models.x)))
+    shifts = word_shifts(bias.assign(x=bias["first_day"].map(models.x)))
     return {
         "bias": bias,
         "bias_means": without_lone_total(means, models.sources(COARSE)),

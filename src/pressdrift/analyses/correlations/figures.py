@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
 from pressdrift import plotting
 from pressdrift.config.analysis import Event
+from pressdrift.periods import Period, as_year
 from pressdrift.plotting import Drawing
 from pressdrift.tables import where
 
@@ -18,10 +18,16 @@ _COLOURS = colormaps["viridis"].with_extremes(bad="#EEEEEE")
 
 
 def _matrices(
-    pairs: pd.DataFrame, reliability: pd.DataFrame, title: str, events: dict[str, Event], step: int
+    pairs: pd.DataFrame,
+    reliability: pd.DataFrame,
+    title: str,
+    events: dict[str, Event],
+    periods: list[Period],
 ) -> Figure:
-    starts = np.arange(pairs["start_a"].min(), pairs["start_a"].max() + 1, step)
-    span = (starts[0] - 0.5, starts[-1] + step - 0.5)
+    first, last = pairs["first_day_a"].min(), pairs["first_day_a"].max()
+    starts = [period.first_day for period in periods if first <= period.first_day <= last]
+    step = as_year(periods[0].last_day, ended=True) - as_year(periods[0].first_day)
+    span = (as_year(first), as_year(last) + step)
     shown = {"r": "As measured"} | (
         {"r_corrected": "Corrected for reliability"} if len(reliability) else {}
     )
@@ -31,15 +37,16 @@ def _matrices(
     axes = figure.subplot_mosaic(rows, height_ratios=[4, 1][: len(rows)])
     look: dict[str, Any] = {"origin": "lower", "aspect": "auto", "interpolation": "none"}
     for column, name in shown.items():
-        grid = pairs.pivot(index="start_a", columns="start_b", values=column).reindex(
+        grid = pairs.pivot(index="first_day_a", columns="first_day_b", values=column).reindex(
             index=starts, columns=starts
         )
         image = axes[column].imshow(grid, _COLOURS, vmin=0, vmax=1, extent=(*span, *span), **look)
         axes[column].set(title=name, xlabel="Year", ylabel="Year")
-        for event in (e for e in events.values() if span[0] < e.year - 0.5 < span[1]):
-            for line in (axes[column].axvline, axes[column].axhline):
-                line(event.year - 0.5, color="white", linewidth=0.6, linestyle="--")
-        axes[column].locator_params(integer=True, nbins=6, steps=[1, 2, 5, 10])
+        for year in (as_year(str(event.day)) for event in events.values()):
+            for line in (axes[column].axvline, axes[column].axhline) * (span[0] < year < span[1]):
+                line(year, color="white", linewidth=0.6, linestyle="--")
+        for axis in (axes[column].xaxis, axes[column].yaxis):
+            plotting.date_ticks(axis, span[1] - span[0], 6)
     if len(reliability):
         strip = axes["reliability"]
         strip.bar(
@@ -64,12 +71,12 @@ def _decay(pairs: pd.DataFrame, title: str) -> Figure:
     figure, axes = plotting.panels(len(shown), title)
     for axis, (column, name) in zip(axes, shown.items(), strict=True):
         for position, (group, rows) in enumerate(pairs.groupby("group", sort=False)):
-            means = rows.groupby(rows["start_b"] - rows["start_a"])[column].mean()
+            apart = rows["first_day_b"].map(as_year) - rows["first_day_a"].map(as_year)
+            means = rows.groupby(apart.round(6))[column].mean()
             axis.plot(
                 means, label=group, markevery=len(means) // 12 + 1, **plotting.line_style(position)
             )
         axis.set(title=name, xlabel="Distance in years")
-        axis.locator_params(axis="x", integer=True)
     axes[0].set_ylabel("Mean correlation of trait profiles")
     plotting.legend_below(figure, 5)
     return figure
@@ -79,11 +86,11 @@ def draw_correlations(
     correlations: pd.DataFrame,
     reliability: pd.DataFrame,
     events: dict[str, Event],
-    period_years: int,
+    periods: list[Period],
 ) -> Iterator[Drawing]:
     reliability = reliability.dropna(subset="reliability")
     for source, pairs in correlations.groupby("source", sort=False):
-        apart = pairs[pairs["start_a"] < pairs["start_b"]]
+        apart = pairs[pairs["first_day_a"] < pairs["first_day_b"]]
         apart = apart[apart.groupby("group")["r"].transform("count") > 0]
         label = plotting.source_label(str(source))
         for group in apart["group"].unique():
@@ -92,9 +99,7 @@ def draw_correlations(
                 f"{title}. Where reliability is low, a band of low correlation may be thin text."
             )
             of_group = where(reliability, group=group, source=source)
-            draw = partial(
-                _matrices, where(pairs, group=group), of_group, title, events, period_years
-            )
+            draw = partial(_matrices, where(pairs, group=group), of_group, title, events, periods)
             yield Drawing((str(source), "matrices", group), caption, draw)
         if len(apart):
             title = f"How fast the groups' traits changed in {label}"

@@ -15,7 +15,7 @@ from pressdrift.vectors import Vectors
 MIN_SHARED_TRAITS = 3
 # Below this, dividing by the reliability mostly magnifies noise.
 MIN_RELIABILITY = 0.2
-_KEYS = ["group", "source", "start_a", "start_b"]
+_KEYS = ["group", "source", "first_day_a", "first_day_b"]
 _TOO_FEW = f"no label, or under {MIN_SHARED_TRAITS} traits in both models"
 
 
@@ -31,8 +31,8 @@ def correlations(profiles: pd.DataFrame) -> pd.DataFrame:
     starts = profiles.columns.to_numpy()
     return pd.DataFrame(
         {
-            "start_a": np.repeat(starts, len(starts)),
-            "start_b": np.tile(starts, len(starts)),
+            "first_day_a": np.repeat(starts, len(starts)),
+            "first_day_b": np.tile(starts, len(starts)),
             "r": profiles.corr(min_periods=MIN_SHARED_TRAITS).to_numpy().ravel(),
             "n_traits": (scored.T @ scored).ravel().astype(int),
         }
@@ -52,19 +52,19 @@ def split_half_reliability(first: pd.DataFrame, second: pd.DataFrame) -> pd.Data
 def corrected(correlations: pd.DataFrame, reliabilities: pd.Series) -> pd.Series:
     """r / sqrt(reliability_a * reliability_b), within -1 and 1."""
     usable = reliabilities.where(reliabilities >= MIN_RELIABILITY)
-    product = correlations["start_a"].map(usable) * correlations["start_b"].map(usable)
+    product = correlations["first_day_a"].map(usable) * correlations["first_day_b"].map(usable)
     return (correlations["r"] / np.sqrt(product.astype(float))).clip(-1, 1)
 
 
 def correlate_periods(models: Catalogue, lists: WordLists) -> Tables:
     matrices, reliabilities = [], []
     for source in models.sources(FINE):
-        profiles: dict[str, dict[int, pd.DataFrame]] = defaultdict(dict)
+        profiles: dict[str, dict[str, pd.DataFrame]] = defaultdict(dict)
         ends = {}
         for entry in models.select(FINE, Kind.HALF, Kind.RESAMPLE, source=source):
             profile = mac_profiles(models.load(entry), lists)
-            profiles[entry.variant][entry.start] = profile.reindex(list(lists.traits))
-            ends[entry.start] = entry.end
+            profiles[entry.variant][entry.first_day] = profile.reindex(list(lists.traits))
+            ends[entry.first_day] = entry.last_day
         for group in lists.groups:
             names, reliability = {"group": group, "source": source}, pd.Series(dtype=float)
             of_group = {
@@ -74,12 +74,17 @@ def correlate_periods(models: Catalogue, lists: WordLists) -> Tables:
             if halves := [of_group.pop(half) for half in HALVES if half in of_group]:
                 # The reliability is that of the profile over the traits of the whole period.
                 table = split_half_reliability(*(h.where(of_group[REAL].notna()) for h in halves))
-                reliabilities.append(table.assign(**names, start=table.index, end=pd.Series(ends)))
+                reliabilities.append(
+                    table.assign(**names, first_day=table.index, last_day=pd.Series(ends))
+                )
                 reliability = table["reliability"]
             for variant, profile in of_group.items():
                 matrix = correlations(profile).assign(**names, variant=variant)
+                matrix = matrix.assign(
+                    **{f"last_day_{x}": matrix[f"first_day_{x}"].map(ends) for x in "ab"}
+                )
                 matrices.append(matrix.assign(r_corrected=corrected(matrix, reliability)))
-    columns = ["variant", *_KEYS, "r", "n_traits", "r_corrected"]
+    columns = ["variant", *_KEYS, "r", "n_traits", "r_corrected", "last_day_a", "last_day_b"]
     pairs = with_intervals(stack(matrices, columns), _KEYS, "r")
     note = pd.Series("a period's reliability is low or unknown", pairs.index, str)
     pairs["note"] = note.where(pairs["r_corrected"].isna()).mask(pairs["r"].isna(), _TOO_FEW)

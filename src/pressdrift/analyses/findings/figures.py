@@ -8,9 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from pressdrift import plotting
+from pressdrift.analyses.findings.curves import draw_curves
+from pressdrift.config.analysis import Event
 from pressdrift.plotting import Comparisons, Drawing
 from pressdrift.stats.evidence import VECTORS
-from pressdrift.stats.inference import VERDICTS, Analysis
+from pressdrift.stats.inference import VERDICTS, Analysis, Of
 from pressdrift.tables import where
 
 ROWS_PER_PANEL, PANELS = 60, 24
@@ -18,22 +20,32 @@ ROWS_PER_PANEL, PANELS = 60, 24
 
 def _panel(axis: Axes, rows: pd.DataFrame, comparisons: Mapping[str, Sequence[str]]) -> None:
     analysis, comparison = rows["analysis"].iloc[0], rows["comparison"].iloc[0]
+    other = (" less " + rows["other"].astype("str")).fillna("")
     parts = rows[["event", "target", "group"]].assign(
-        source=rows["source"].map(plotting.source_label)
+        group=rows["group"]
+        .astype("str")
+        .fillna(rows["comparison"].where(rows["target"].isna()).astype("str")),
+        source=rows["source"].map(plotting.source_label) + other,
     )
     names = parts.apply(lambda row: ", ".join(row.dropna()), axis=1)
     marks = {verdict: rows["verdict"] == verdict for verdict in VERDICTS[:-1]}
     plotting.intervals(axis, names, rows[["estimate", "low", "high"]], marks)
+    series = rows["series"].iloc[0]
     title, unit = {
         Analysis.TREND: (f"Trends: {comparison}", "Bias per period"),
         Analysis.LEVEL: (f"Levels: {comparison}", "Bias beyond that of placebo lists"),
         Analysis.VALENCE: ("Valence of the top traits", "Valence per period"),
         Analysis.EVENT: ("Events", "Step in the WEAT score"),
+        Analysis.STEP: (f"Steps: {comparison}", "Step in bias"),
+        Analysis.TURN: (
+            f"Turns: {comparison if series == Of.BIAS else series}",
+            "Size of the turn",
+        ),
+        Analysis.GAP: (f"Gaps: {comparison}", "Gap in bias"),
+        Analysis.VALENCE_GAP: ("Gaps in valence", "The first group's less the second's"),
     }[analysis]
-    by_group = analysis in ("trend", "level")
-    direction = plotting.leaning(
-        comparisons[comparison] if by_group else ("pleasant", "unpleasant")
-    )
+    poles = ("alike", "unlike") if series == Of.STABILITY else ("pleasant", "unpleasant")
+    direction = plotting.leaning(comparisons[comparison] if rows["target"].notna().all() else poles)
     axis.set(title=title, xlabel=f"{unit}\n{direction}")
 
 
@@ -77,12 +89,18 @@ def _levels(rows: pd.DataFrame, pair: Sequence[str], title: str) -> Figure:
 
 
 def draw_findings(
-    findings: pd.DataFrame, evidence: pd.DataFrame, comparisons: Comparisons
+    findings: pd.DataFrame,
+    evidence: pd.DataFrame,
+    curves: pd.DataFrame,
+    comparisons: Comparisons,
+    events: dict[str, Event],
 ) -> Iterator[Drawing]:
-    panel = findings["comparison"].where(findings["analysis"].isin(["trend", "level"]), "")
+    panel = findings["comparison"].where(findings["target"].notna(), "")
     blocks = [
         rows.iloc[first : first + ROWS_PER_PANEL]
-        for _, rows in findings.groupby([panel, findings["analysis"]], sort=False)
+        for _, rows in findings.groupby(
+            [panel, findings["analysis"], findings["series"].fillna("")], sort=False
+        )
         for first in range(0, len(rows), ROWS_PER_PANEL)
     ]
     caption = (
@@ -91,9 +109,15 @@ def draw_findings(
     )
     for suffix, page in plotting.pages(blocks, PANELS):
         yield Drawing((f"forest{suffix}",), caption, partial(_forest, page, comparisons))
+    yield from draw_curves(curves, findings, comparisons, events)
     levels = where(evidence, analysis=Analysis.LEVEL, measure=VECTORS).dropna(subset="estimate")
     for (comparison, target), rows in levels.groupby(["comparison", "target"], sort=False):
         title = f"{target}: bias against that of placebo lists"
         draw = partial(_levels, rows, comparisons[str(comparison)], title)
-        about = {"comparison": comparison, "target": target, "sources": list(rows["source"])}
+        about = {
+            "analysis": Analysis.LEVEL,
+            "comparison": comparison,
+            "target": target,
+            "sources": list(rows["source"]),
+        }
         yield Drawing(("levels", str(comparison), str(target)), f"{title}.", draw, about)

@@ -2,28 +2,37 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
-from pressdrift.config.study import ALL_SOURCES
+from pressdrift.config.study import is_total
 from pressdrift.files import read_json
 from pressdrift.stats.evidence import Finding
 from pressdrift.stats.inference import ALPHA, HOLDS, NOT_SPECIFIC, NOT_TESTED, WITHIN_NOISE
-from pressdrift.tables import Tables, from_rows
+from pressdrift.tables import Tables, from_rows, stack
 
-KEYS = ["analysis", "comparison", "target", "group", "event", "source"]
+_FIRST_KEYS = ["analysis", "comparison", "target", "group", "event", "source"]
+KEYS = [*_FIRST_KEYS, "other", "series"]
 FINDINGS = [
-    *(*KEYS, "estimate", "low", "high", "p", "q", "verdict", "observed", "n", "periods"),
+    *(*_FIRST_KEYS, "estimate", "low", "high", "p", "q", "verdict", "observed", "n", "periods"),
     *("matched_estimate", "matched_low", "matched_high", "matched_p", "matched_q"),
     *("fragile_labels", "note", "toward", "placebo_rank", "detectable"),
     *("lead_estimate", "lead_low", "lead_high", "lead_p"),
+    *("other", "change", "series", "shape", "date", "date_low", "date_high", "until"),
 ]
 EVIDENCE = [
-    *(*KEYS, "measure", "estimate", "low", "high", "p", "placebo_rank"),
-    *("placebo_low", "placebo_high", "detectable", "observed", "n", "periods"),
+    *(*_FIRST_KEYS, "measure", "estimate", "low", "high", "p", "placebo_rank"),
+    *("placebo_low", "placebo_high", "detectable", "observed", "n", "periods", "other", "series"),
 ]
+CURVES = [*KEYS, "measure", "first_day", "last_day", "value", "fit", "placebo_low", "placebo_high"]
+
+
+def verdict_of(q: pd.Series, specific: Any) -> np.ndarray:
+    cases = [(q < ALPHA) & specific, q < ALPHA, q.notna()]
+    return np.select(cases, [HOLDS, NOT_SPECIFIC, WITHIN_NOISE], NOT_TESTED)
 
 
 def benjamini_hochberg(p: pd.Series) -> pd.Series:
@@ -36,22 +45,21 @@ def verdicts(findings: Sequence[Finding], comparisons: Mapping[str, Sequence[str
     """The table of findings, with the labels that a verdict rests on."""
     table = from_rows((finding.row for finding in findings), [*FINDINGS, "direction", "specific"])
     # Rows over all sources overlap the sources' own, so they are adjusted among themselves.
-    families = [table["analysis"], table["source"] == ALL_SOURCES]
+    families = [table["analysis"], table["source"].fillna("").map(is_total)]
 
     def adjusted(p: np.ndarray | pd.Series) -> pd.Series:
         return pd.Series(p, dtype=float).groupby(families).transform(benjamini_hochberg)
 
     table["q"], table["matched_q"] = adjusted(table["p"]), adjusted(table["matched_p"])
     all_labels = table[["direction", "p", "specific"]].to_numpy(float)
-    holds = (table["q"] < ALPHA) & (all_labels[:, 2] == 1)
-    cases = [holds, table["q"] < ALPHA, table["q"].notna()]
-    table["verdict"] = np.select(cases, [HOLDS, NOT_SPECIFIC, WITHIN_NOISE], NOT_TESTED)
+    table["verdict"] = verdict_of(table["q"], all_labels[:, 2] == 1)
+    holds = table["verdict"] == HOLDS
     table["toward"] = [
         comparisons[comparison][int(direction < 0)]
-        if pd.notna(target) and abs(direction) > 0
+        if pd.notna(comparison) and pd.isna(group) and abs(direction) > 0
         else None
-        for comparison, target, direction in zip(
-            table["comparison"], table["target"], all_labels[:, 0], strict=True
+        for comparison, group, direction in zip(
+            table["comparison"], table["group"], all_labels[:, 0], strict=True
         )
     ]
     fragile: list[list[str]] = [[] for _ in findings]
@@ -76,6 +84,17 @@ def evidence_table(findings: Sequence[Finding]) -> pd.DataFrame:
     )
 
 
+def curves_table(findings: Sequence[Finding]) -> pd.DataFrame:
+    parts = (
+        pd.DataFrame(f.curve).assign(**{k: f.row.get(k) for k in KEYS}) for f in findings if f.curve
+    )
+    return stack(parts, CURVES)
+
+
 def judge(parts: list[Path], comparisons: dict[str, tuple[str, str]]) -> Tables:
     findings = [Finding(**item) for part in parts for item in read_json(part)]
-    return {"findings": verdicts(findings, comparisons), "evidence": evidence_table(findings)}
+    return {
+        "findings": verdicts(findings, comparisons),
+        "evidence": evidence_table(findings),
+        "curves": curves_table(findings),
+    }

@@ -11,7 +11,7 @@ from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 
 from pressdrift import plotting
-from pressdrift.formatting import period_label
+from pressdrift.periods import Period
 from pressdrift.plotting import Comparisons, Drawing
 from pressdrift.tables import where
 
@@ -68,17 +68,19 @@ def _by_period(top: pd.DataFrame, pair: Sequence[str], title: str, scale: Scalar
     groups = [group for group in pair if group in set(top["group"])]
     height = 0.7 + 0.17 * top["rank"].max()
     figure, axes = plotting.panels(len(groups), title, columns=1, height=height, share=False)
-    periods = top[["start", "end"]].drop_duplicates().sort_values("start")
-    starts = periods["start"].tolist()
+    periods = top[["first_day", "last_day"]].drop_duplicates().sort_values("first_day")
+    starts = periods["first_day"].tolist()
     figure.set_figwidth(max(plotting.WIDTH, 1.6 + 1.0 * len(periods)))
     for axis, group in zip(axes, groups, strict=True):
         rows = where(top, group=group)
-        grid = rows.pivot(index="rank", columns="start", values="valence").reindex(columns=starts)
+        grid = rows.pivot(index="rank", columns="first_day", values="valence").reindex(
+            columns=starts
+        )
         axis.imshow(scale.to_rgba(grid.to_numpy()), aspect="auto", interpolation="none")
-        for start, rank, trait in rows[["start", "rank", "trait"]].to_numpy():
+        for start, rank, trait in rows[["first_day", "rank", "trait"]].to_numpy():
             position = (starts.index(start), rank - 1)
             axis.text(*position, trait, ha="center", va="center", fontsize=7, in_layout=False)
-        axis.set_xticks(range(len(periods)), [period_label(*p) for p in periods.to_numpy()])
+        axis.set_xticks(range(len(periods)), [Period(*p).label for p in periods.to_numpy()])
         axis.set_yticks(range(len(grid)), grid.index)
         axis.set(title=group, xlabel="Period", ylabel="Rank by DiffMAC")
     figure.colorbar(scale, ax=axes, label=_SCALE_LABEL, aspect=40)

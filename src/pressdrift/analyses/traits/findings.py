@@ -1,6 +1,7 @@
 """The findings on valence: whether a group's top traits grew more or less pleasant."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain, compress
 from typing import Any
 
@@ -8,17 +9,20 @@ import numpy as np
 import pandas as pd
 
 from pressdrift.analyses.traits.ranking import top_valence
-from pressdrift.arrays import ratio
+from pressdrift.arrays import mean_of_finite, ratio
 from pressdrift.config.analysis import Scoring
 from pressdrift.lexicons.wordlists import WordLists
+from pressdrift.periods import Period
 from pressdrift.scores.association import Cosines
 from pressdrift.scores.lookup import present, unit_vectors
 from pressdrift.stats.evidence import VECTORS, Evidence, Finding, weigh
-from pressdrift.stats.inference import Analysis
+from pressdrift.stats.inference import Analysis, Of
 from pressdrift.stats.noise import NO_NOISE, RUNS, Runs, Shuffles
 from pressdrift.stats.panel import LabelSets, common_labels
-from pressdrift.stats.placebos import PlaceboPool, Placebos
-from pressdrift.stats.slopes import slope_noise, slope_sums
+from pressdrift.stats.placebos import LEVEL_MARGIN, PlaceboPool, Placebos
+from pressdrift.stats.series import Series
+from pressdrift.stats.slopes import slope_noise, slope_sums, spread
+from pressdrift.stats.turn import find_turn
 from pressdrift.tables import join_notes
 from pressdrift.training.catalogue import COARSE, Catalogue
 from pressdrift.vectors import Vectors
@@ -47,15 +51,13 @@ def _curves(
 def _placebo_curves(
     periods: Sequence[Vectors],
     traits: dict[str, float],
-    groups: list[Placebos],
+    groups: Sequence[Placebos],
     pool: pd.Index,
     scoring: Scoring,
 ) -> np.ndarray:
     """(period, group, pair of placebo groups), with the labels that all periods have."""
     common = np.all([pool.isin(present(model, pool)) for model in periods], axis=0)
-    number = min(len(group.stretch) for group in groups)
-    # The second groups are reversed, since both are drawn around the same seeds.
-    members = [groups[0].members[:number][:, common], groups[1].members[:number][::-1][:, common]]
+    members = [group.members[:, common] for group in groups]
     curves = []
     for model in periods:
         labels, scored = unit_vectors(model, pool[common]), unit_vectors(model, traits)
@@ -68,7 +70,7 @@ def _judge(
     row: dict[str, Any],
     curves: np.ndarray,
     others: np.ndarray,
-    x: dict[int, int],
+    x: dict[str, int],
     shuffles: Shuffles,
     labels: list[str],
 ) -> Finding:
@@ -86,10 +88,67 @@ def _judge(
     return weigh(row | {"note": note}, {VECTORS: evidence}, labels)
 
 
+def _noise_by_period(
+    curves: np.ndarray, x: dict[str, int], shuffles: Shuffles
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """Each period's mean over the shuffles, the variance of its real score, and its df."""
+    mean, variance, number = spread(curves[:, 1:].swapaxes(0, 1))
+    # A period with a share f of the text varies over the shuffles by 1 - f of its noise.
+    variance = variance / (1 - np.array([shuffles.shares[start] for start in x]))[:, None]
+    # The same few traits may top every shuffle of a period.
+    variance = np.fmax(variance, mean_of_finite(variance) / 2)
+    return mean, variance, max(min(np.maximum(number[:, 0] - 1, 0).sum(), shuffles.issues - 1), 1)
+
+
+def _gap(
+    row: dict[str, Any],
+    curves: np.ndarray,
+    others: np.ndarray,
+    noise: tuple,
+    shuffles: Shuffles,
+    labels: list[str],
+) -> Finding:
+    """The mean over the periods of the first group's valence less the second's."""
+    scored = np.isfinite(curves[:, 0])
+    if not scored[:, 0].any():
+        return Finding.untested(row, "no period has eligible traits for both groups")
+    _, variances, df = noise
+    variance = ratio(np.where(scored, variances, 0).sum(axis=0), scored.sum(axis=0) ** 2)
+    gap, placebos = mean_of_finite(curves[:, 0]), LEVEL_MARGIN * mean_of_finite(others)
+    evidence = Evidence(
+        gap, 0 * gap, variance, df, placebos[:, None].repeat(len(gap), 1), issues=shuffles.issues
+    )
+    evidence.starts = frozenset(map(str, np.flatnonzero(scored[:, 0])))
+    note = join_notes(np.isnan(variance[0]) and NO_NOISE, row["note"])
+    return weigh(row | {"note": note}, {VECTORS: evidence}, labels)
+
+
+def _turn(
+    row: dict[str, Any],
+    curves: np.ndarray,
+    others: np.ndarray,
+    noise: tuple,
+    periods: list[Period],
+    placebos: Placebos,
+    labels: list[str],
+) -> Finding:
+    """In a curve less what the periods' sizes alone would give."""
+    row, (mean, variances, df) = row | {"analysis": Analysis.TURN, "series": Of.VALENCE}, noise
+    if not (variances[:, 0] > 0).any():
+        return Finding.untested(row, NO_NOISE)
+    series = Series.of_models(periods, np.c_[curves[:, 0] - mean, others], placebos)
+    usual = np.nanmean(variances[:, 0])
+    precision = dict(zip(periods, usual / np.fmax(variances[:, 0], usual / 2), strict=True))
+    weights = series.weights * np.array(
+        [precision[Period(*days)] for days in zip(series.first_day, series.last_day, strict=True)]
+    ).reshape(-1, 1)
+    return find_turn(row, {VECTORS: replace(series, weights=weights, noise=(usual, df))}, labels)
+
+
 def valence_findings(
     models: Catalogue, vocabulary: pd.DataFrame, lists: WordLists, scoring: Scoring, seed: int
 ) -> dict[str, Any]:
-    """A finding per source and compared group."""
+    """Per source: each compared group's trend and turn, and the gap between the two."""
     pool, traits = PlaceboPool(models, vocabulary, seed), dict(sorted(lists.traits.items()))
     placebos = {
         name: pool.draw(labels, [*lists.labels, *traits]) for name, labels in lists.groups.items()
@@ -108,11 +167,11 @@ def valence_findings(
         curves: dict[str, list] = {
             name: [] for name, (starts, *_) in common.items() if len(starts) > 1
         }
-        for periods in chain([shuffles.real], shuffles.each([*traits])) if curves else ():
+        for by_start in chain([shuffles.real], shuffles.each([*traits])) if curves else ():
             for name, variants in curves.items():
                 starts, sets, _ = common[name]
                 variants.append(
-                    _curves([periods[start] for start in starts], traits, sets, scoring)
+                    _curves([by_start[start] for start in starts], traits, sets, scoring)
                 )
         for name, (starts, sets, note) in common.items():
             names = {
@@ -123,13 +182,37 @@ def valence_findings(
             }
             rows = [names | {"group": group} for group in sets.names]
             if name not in curves:
-                findings += [Finding.untested(row, "labels in under two periods") for row in rows]
+                findings += [
+                    Finding.untested(row, "labels in under two periods")
+                    for row in [*rows, names | {"analysis": Analysis.VALENCE_GAP}]
+                ]
                 continue
-            real, groups = [shuffles.real[s] for s in starts], [placebos[g] for g in sets.names]
-            others = _placebo_curves(real, traits, groups, pool.words, scoring)
+            real, pairs = (
+                [shuffles.real[s] for s in starts],
+                placebos[sets.names[0]].paired(placebos[sets.names[1]]),
+            )
+            others = _placebo_curves(real, traits, pairs, pool.words, scoring)
             both, x = np.stack(curves[name], axis=2), {start: models.x[start] for start in starts}
+            periods, left_out = [p for p in models.periods if p.first_day in x], sets.left_out
+            plain = pairs[0]._replace(stretch=np.ones(len(pairs[0].stretch)))
             for side, row in enumerate(rows):
+                own, theirs = both[:, side], others[:, side]
+                findings.append(_judge(row, own, theirs, x, shuffles, left_out))
                 findings.append(
-                    _judge(row, both[:, side], others[:, side], x, shuffles, sets.left_out)
+                    _turn(
+                        row,
+                        own,
+                        theirs,
+                        _noise_by_period(own, x, shuffles),
+                        periods,
+                        plain,
+                        left_out,
+                    )
                 )
+            gap, theirs = both[:, 0] - both[:, 1], others[:, 0] - others[:, 1]
+            row, noise = (
+                names | {"analysis": Analysis.VALENCE_GAP},
+                _noise_by_period(gap, x, shuffles),
+            )
+            findings.append(_gap(row, gap, theirs, noise, shuffles, left_out))
     return {"findings": findings}

@@ -7,6 +7,7 @@ import pandas as pd
 
 from pressdrift.arrays import ratio
 from pressdrift.config.analysis import Scoring
+from pressdrift.periods import Period
 from pressdrift.tables import stack
 
 SERIES = ["variant", "group", "comparison", "source"]
@@ -27,8 +28,10 @@ def top_traits(
 ) -> pd.DataFrame:
     """The top traits overall (Table 1) and per period (Table 2). Ties break by word."""
     eligible = associations[associations["mac"] >= settings.mac_threshold].dropna(subset="diff_mac")
-    overall = agg_diff_mac(eligible, settings.min_periods).assign(start=years[0], end=years[1])
-    keys = [*SERIES, "scope", "start", "end"]
+    overall = agg_diff_mac(eligible, settings.min_periods).assign(
+        **Period.of_years(*years)._asdict()
+    )
+    keys = [*SERIES, "scope", "first_day", "last_day"]
     scores = stack(
         [overall.assign(scope="overall"), eligible.assign(scope="period")],
         [*keys, "trait", "diff_mac"],

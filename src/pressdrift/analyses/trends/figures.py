@@ -12,6 +12,7 @@ from matplotlib.ticker import PercentFormatter
 
 from pressdrift import plotting
 from pressdrift.config.study import ALL_SOURCES
+from pressdrift.periods import as_year
 from pressdrift.plotting import Comparisons, Drawing
 from pressdrift.tables import where
 
@@ -21,7 +22,7 @@ class _Trend(NamedTuple):
     pair: Sequence[str]
     means: pd.DataFrame
     lines: pd.DataFrame
-    period_years: int
+    period_years: float
 
     @property
     def title(self) -> str:
@@ -42,7 +43,8 @@ class _Trend(NamedTuple):
         neutral = means["no_bias_z"].iloc[0]
         axis.axhline(neutral, color=plotting.GUIDE, linewidth=0.7, linestyle="--", label="No bias")
         if len(line):
-            index = line["x"].min() + (means["start"] - means["start"].min()) / self.period_years
+            starts = means["first_day"].map(as_year)
+            index = line["x"].min() + (starts - starts.min()) / self.period_years
             years = np.interp(line["x"], index, plotting.middle(means))
             band = (years, line["hdi_low"], line["hdi_high"])
             axis.fill_between(*band, color=plotting.SECOND, alpha=0.25, linewidth=0)
@@ -116,7 +118,7 @@ def draw_trends(
     source_slopes: pd.DataFrame,
     comparisons: Comparisons,
     series: dict[str, dict[int, float]],
-    period_years: int,
+    period_years: float,
 ) -> Iterator[Drawing]:
     means = bias_means.dropna(subset="bias_z")
     reading = (

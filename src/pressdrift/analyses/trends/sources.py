@@ -7,35 +7,16 @@ import pandas as pd
 
 from pressdrift.analyses.bias import LIST
 from pressdrift.config.analysis import Sampling
-from pressdrift.errors import UserError
 from pressdrift.files import derive_seed, safe_name
 from pressdrift.lexicons.wordlists import WordLists
-from pressdrift.parsing.cells import fold
-from pressdrift.parsing.typos import unmatched
 from pressdrift.tables import Tables, from_rows, where
 from pressdrift.training.catalogue import (
     COARSE,
-    REAL,
     Catalogue,
-    PlannedModel,
 )
 
 _COLUMNS = [*LIST, "kind", "name", "other", "mean", "sd", "hdi_low", "hdi_high", "note"]
 _NO_FIT = {"kind": "press", "name": "all", "note": "under two sources have scores in two periods"}
-
-
-def check_families(families: dict[str, list[str]], models: list[PlannedModel]) -> list[str]:
-    """A line on each member that is no source."""
-    sources = {model.source for model in models if model.variant == REAL}
-    meant = [source for members in families.values() for source in members]
-    for family, source in ((name, s) for name, members in families.items() for s in members):
-        for other in (o for o in sources if fold(o) == fold(source) and source not in sources):
-            raise UserError(f"families.{family}: there is no source '{source}'; write '{other}'")
-    return [
-        line
-        for family, members in families.items()
-        for line in unmatched(f"families.{family}", members, sources, meant)
-    ]
 
 
 def fit_sources(
@@ -49,16 +30,15 @@ def fit_sources(
     cores: int,
 ) -> Tables:
     """Fit each target's net bias, and save the posterior as `<comparison>/<target>.nc`."""
-    check_families(families, models.entries)
     pairs = list(product(lists.comparisons, lists.targets))
     rows = {pair: [_NO_FIT] * (len(models.sources(COARSE)) > 1) for pair in pairs}
-    slots = int((net_bias.groupby("source")["start"].nunique() > 1).sum())
+    slots = int((net_bias.groupby("source")["first_day"].nunique() > 1).sum())
     if slots > 1:
         # Loading PyMC takes seconds, which a study of one source is spared.
         from pressdrift.analyses.trends.hierarchy import fit_hierarchy, slope_rows
         from pressdrift.stats.bayes import save_posterior
 
-        net = net_bias.assign(x=net_bias["start"].map(models.x))
+        net = net_bias.assign(x=net_bias["first_day"].map(models.x))
         for comparison, target in pairs:
             cells = where(net[net["word"].isin(lists.targets[target])], comparison=comparison)
             fit_seed = derive_seed(seed, ["sources", comparison, target])

@@ -60,7 +60,7 @@ def fit_trends(
 ) -> Tables:
     """Fit each trend, and save its posterior as `<comparison>/<target>/<source>.nc`."""
     scored = bias.dropna(subset="bias_z")
-    by_list = dict(iter(scored.assign(x=scored["start"].map(models.x)).groupby(LIST)))
+    by_list = dict(iter(scored.assign(x=scored["first_day"].map(models.x)).groupby(LIST)))
     sources = models.sources(COARSE)
     trends, lines, comparisons = [], [], []
     for comparison, target in product(lists.comparisons, lists.targets):

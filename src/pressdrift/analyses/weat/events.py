@@ -3,14 +3,6 @@
 import numpy as np
 from scipy import stats
 
-from pressdrift.config.analysis import Event
-
-
-def sides(event: Event, start: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Which periods lie wholly in the window before the event, and which in the one after."""
-    before = (start >= event.year - event.window) & (end < event.year)
-    return before, (start >= event.year) & (end < event.year + event.window)
-
 
 def event_t_test(before: np.ndarray, after: np.ndarray) -> dict[str, object]:
     """Student's t of after minus before, and Cohen's d on the pooled standard deviation."""

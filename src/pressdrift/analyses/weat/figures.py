@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -13,31 +12,21 @@ from pressdrift.config.analysis import Event
 from pressdrift.plotting import Drawing
 from pressdrift.tables import where
 
-_DASHES = ("--", ":", "-.", "-")
-
 
 def _series(
     weat: pd.DataFrame, groups: Sequence[str], events: Mapping[str, Event], title: str
 ) -> Figure:
     figure, axes = plotting.panels(len(groups), title, columns=2, height=1.8)
-    step = (weat["end"] - weat["start"]).max() + 1
-    starts = range(weat["start"].min(), weat["start"].max() + 1, step)
     for axis, group in zip(axes, groups, strict=True):
         rows = where(weat, group=group)
-        # The line breaks where a period has no score.
-        means = rows.groupby("start")[["end", "weat"]].mean().reindex(starts).reset_index()
+        means = rows.groupby(["first_day", "last_day"])["weat"].mean().reset_index()
         plotting.zero_line(axis)
         axis.plot(
             plotting.middle(rows), rows["weat"], ".", color="#AAAAAA", markersize=2, label="A label"
         )
-        line = (plotting.middle(means), means["weat"])
+        line = plotting.with_gaps(means, "weat")
         axis.plot(*line, "o-", color=plotting.SECOND, markersize=2.5, label="Mean of the labels")
-        for position, (name, event) in enumerate(events.items()):
-            look: dict[str, Any] = {
-                "color": plotting.COLOURS[1 + position % 4],
-                "linestyle": _DASHES[position % 4],
-            }
-            axis.axvline(event.year - 0.5, linewidth=1, label=f"{name} ({event.year})", **look)
+        plotting.mark_events(axis, events)
         axis.set_title(group)
         plotting.time_axis(axis, weat, narrow=len(groups) > 1)
     figure.supylabel("WEAT score\n← unpleasant      pleasant →", ma="center")

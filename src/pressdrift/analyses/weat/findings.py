@@ -1,22 +1,23 @@
-"""The findings on events: whether a group's WEAT score stepped."""
+"""The findings on WEAT scores: each group's steps and turn, and those of their difference."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import sparse
 
-from pressdrift.analyses.weat.events import sides
 from pressdrift.arrays import mean_of_finite
 from pressdrift.config.analysis import Event
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.scores.association import Cosines
-from pressdrift.stats.evidence import VECTORS, Evidence, Finding, weigh
-from pressdrift.stats.inference import ALPHA, Analysis, Test
+from pressdrift.stats.evidence import VECTORS, Finding, weigh
+from pressdrift.stats.inference import Analysis, Of
 from pressdrift.stats.panel import LabelSets, column_effects
 from pressdrift.stats.placebos import PlaceboPool, Placebos
-from pressdrift.stats.step import step_design, step_test
+from pressdrift.stats.series import Series
+from pressdrift.stats.step import step_evidence
+from pressdrift.stats.turn import find_turn
 from pressdrift.training.catalogue import FINE, Catalogue, PlannedModel
 
 
@@ -46,120 +47,70 @@ def _word_series(
     return (scores[0] - scores[1]).T
 
 
-def _rank_among_dates(
-    series: np.ndarray, periods: pd.DataFrame, event: Event, events: Sequence[Event]
-) -> Any:
-    """The share of other dates with a smaller step, once the event's own is taken out."""
-
-    def step(at: Event, values: np.ndarray) -> np.ndarray | None:
-        design = step_design(
-            periods["index"].to_numpy(), *_sides(at, periods), periods["size"].to_numpy()
-        )
-        return None if design is None else np.linalg.lstsq(design, values)[0][0]
-
-    real = np.asarray(step(event, series))
-    rest = series - np.outer(periods["start"] >= event.year, real)
-    years = (y for y in periods["start"] if all(abs(y - e.year) > e.window for e in events))
-    steps = [s for y in years if (s := step(Event(year=y, window=event.window), rest)) is not None]
-    return (np.abs(steps) < np.abs(real)).mean(axis=0) if steps else 1
-
-
-def _sides(event: Event, periods: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    return sides(event, periods["start"].to_numpy(), periods["end"].to_numpy())
-
-
 def _judge(
-    row: dict,
-    series: np.ndarray,
-    others: np.ndarray,
-    periods: pd.DataFrame,
-    events: Mapping[str, Event],
-    placebos: Placebos,
-    labels: list[str],
-) -> Finding:
-    """`series` has a column per label set, and `others` one per placebo group."""
-    event, index = events[row["event"]], periods["index"].to_numpy()
-    before, after = _sides(event, periods)
-    if not before.any() or not after.any():
-        return Finding.untested(row, "no score on one side of the event")
-    if (design := step_design(index, before, after, periods["size"].to_numpy())) is None:
-        return Finding.untested(row, "too few periods to tell a step from a trend")
-    # A label that is a period's only one cannot be left out. A placebo group's gaps are bridged.
-    complete = np.isfinite(series).all(axis=0)
-    usable = np.isfinite(others[before]).any(axis=0) & np.isfinite(others[after]).any(axis=0)
-    bridged = np.nan_to_num(
-        pd.DataFrame(others, index).interpolate("index", limit_direction="both")
-    )
-    test, sets = step_test(index, design, np.c_[np.nan_to_num(series), bridged]), series.shape[1]
-    steps = placebos.adjust(np.where(usable, test.estimate[sets:], np.nan)[:, None].repeat(sets, 1))
-    observed, df = (
-        series[after].mean(axis=0) - series[before].mean(axis=0),
-        len(index) - design.shape[1],
-    )
-    error = (test.high - test.low) / 2 / stats.t.ppf(1 - ALPHA / 2, df)
-    evidence = Evidence(
-        observed,
-        observed - test.estimate[:sets],
-        error**2,
-        df,
-        steps,
-        starts=frozenset(periods["start"]),
-        rank_limit=_rank_among_dates(np.nan_to_num(series), periods, event, [*events.values()]),
-        given_test=Test(
-            test.estimate[:sets], test.low, test.high, np.where(complete, test.p[:sets], np.nan)
-        ),
-    )
-    return weigh(row, {VECTORS: evidence}, labels)
-
-
-def _findings(
-    models: Catalogue, pool: PlaceboPool, lists: WordLists, events: dict[str, Event]
+    row: dict[str, Any], series: Series, labels: list[str], events: Mapping[str, Event]
 ) -> Iterator[Finding]:
-    excluded = [*lists.labels, *lists.attributes["pleasant"], *lists.attributes["unpleasant"]]
-    placebos = {name: pool.draw(labels, excluded) for name, labels in lists.groups.items()}
-    drawn = np.unique(np.concatenate([group.members.indices for group in placebos.values()]))
-    words = pd.Index(dict.fromkeys([*pool.words[drawn], *lists.labels]), dtype=object)
-    for source in models.sources(FINE):
-        entries = models.select(FINE, source=source)
-        periods = pd.DataFrame(
-            [(e.start, e.end, e.tokens or 1) for e in entries], columns=["start", "end", "size"]
-        )
-        periods["index"] = (periods["start"] - entries[0].start) // (
-            entries[0].end - entries[0].start + 1
-        )
+    for name, event in events.items():
+        asked = row | {"analysis": Analysis.EVENT, "event": name, "periods": len(series.time)}
+        evidence = step_evidence(series, event, [*events.values()])
+        if isinstance(evidence, str):
+            yield Finding.untested(asked, evidence)
+        else:
+            yield weigh(asked, {VECTORS: evidence}, labels)
+    yield find_turn(row | {"analysis": Analysis.TURN, "series": Of.WEAT}, {VECTORS: series}, labels)
+
+
+class _Scores:
+    """One source's WEAT series of any group of these words."""
+
+    def __init__(self, models: Catalogue, source: str, words: pd.Index, lists: WordLists) -> None:
+        self._entries, self._words = models.select(FINE, source=source), words
         # A few thousand words at a time bound the memory.
         parts = (words[first : first + 4000] for first in range(0, len(words), 4000))
-        by_word = np.vstack(
-            [_word_series(models, entries, part, lists.attributes) for part in parts]
+        self._by_word = np.vstack(
+            [_word_series(models, self._entries, p, lists.attributes) for p in parts]
         )
-        for group, labels in lists.groups.items():
-            sets, members = (
-                LabelSets.of({group: labels}, pool.counts),
-                placebos[group].members[:, drawn],
-            )
-            rows = [words.get_indexer(pd.Index(chosen, dtype=object)) for chosen in sets.groups[0]]
-            rows += np.split(members.indices, members.indptr[1:])[:-1]
-            series = np.column_stack([column_effects(by_word[chosen]).effects for chosen in rows])
-            scored = np.isfinite(series[:, 0])
-            real, others = np.hsplit(series[scored], [len(sets.groups[0])])
-            for name in events:
-                row = {
-                    "analysis": Analysis.EVENT,
-                    "event": name,
-                    "group": group,
-                    "source": source,
-                    "periods": scored.sum(),
-                }
-                yield _judge(
-                    row, real, others, periods[scored], events, placebos[group], sets.left_out
-                )
+        self._known: dict[tuple, np.ndarray] = {}
+
+    def of(self, label_sets: list[tuple[str, ...]], placebos: sparse.csr_array) -> np.ndarray:
+        """A column per label set, and then per placebo group."""
+        rows = [self._words.get_indexer(pd.Index(chosen, dtype=object)) for chosen in label_sets]
+        groups = [*map(tuple, rows + np.split(placebos.indices, placebos.indptr[1:])[:-1])]
+        for group in {*groups} - self._known.keys():
+            self._known[group] = column_effects(self._by_word[[*group]]).effects
+        return np.column_stack([self._known[group] for group in groups])
+
+    def series(self, values: np.ndarray, placebos: Placebos) -> Series:
+        sizes = np.array([entry.tokens or 1 for entry in self._entries])
+        return Series.of_models([e.period for e in self._entries], values, placebos, size=sizes)
 
 
-def event_findings(
+def weat_findings(
     models: Catalogue,
     vocabulary: pd.DataFrame,
     lists: WordLists,
     events: dict[str, Event],
     seed: int,
 ) -> dict[str, Any]:
-    return {"findings": [*_findings(models, PlaceboPool(models, vocabulary, seed), lists, events)]}
+    """Two groups' series often move together, so their difference is tested too."""
+    pool, findings = PlaceboPool(models, vocabulary, seed), list[Finding]()
+    excluded = [*lists.labels, *lists.attributes["pleasant"], *lists.attributes["unpleasant"]]
+    placebos = {name: pool.draw(labels, excluded) for name, labels in lists.groups.items()}
+    drawn = np.unique(np.concatenate([group.members.indices for group in placebos.values()]))
+    words = pd.Index(dict.fromkeys([*pool.words[drawn], *lists.labels]), dtype=object)
+    for source in models.sources(FINE):
+        scores = _Scores(models, source, words, lists)
+        for group, labels in lists.groups.items():
+            sets = LabelSets.of({group: labels}, pool.counts)
+            values = scores.of(sets.groups[0], placebos[group].members[:, drawn])
+            row = {"group": group, "source": source}
+            findings += _judge(row, scores.series(values, placebos[group]), sets.left_out, events)
+        for comparison, (first, second) in lists.comparisons.items():
+            sets = LabelSets.of(lists.compared(comparison), pool.counts)
+            pairs = placebos[first].paired(placebos[second])
+            values, less = (
+                scores.of(g, p.members[:, drawn]) for g, p in zip(sets.groups, pairs, strict=True)
+            )
+            row = {"comparison": comparison, "source": source}
+            findings += _judge(row, scores.series(values - less, pairs[0]), sets.left_out, events)
+    return {"findings": findings}

@@ -4,13 +4,14 @@ from itertools import product
 
 import pandas as pd
 
-from pressdrift.analyses.weat.events import event_t_test, sides
+from pressdrift.analyses.weat.events import event_t_test
 from pressdrift.config.analysis import Event
 from pressdrift.formatting import format_list
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.scores.association import label_weat, without
 from pressdrift.scores.lookup import present
 from pressdrift.stats.spread import with_intervals
+from pressdrift.stats.step import sides
 from pressdrift.tables import Tables, from_rows, join_notes, ordered, stack, where
 from pressdrift.training.catalogue import FINE, PERIOD, Catalogue, Kind
 from pressdrift.vectors import Vectors
@@ -53,7 +54,7 @@ def compare_events(weat: pd.DataFrame, events: dict[str, Event]) -> Tables:
 
     def row(name: str, group: str, source: str) -> dict:
         rows = where(scored, group=group, source=source)
-        windows = sides(events[name], rows["start"].to_numpy(), rows["end"].to_numpy())
+        windows = sides(events[name], rows["first_day"], rows["last_day"])
         before, after = (rows["weat"].to_numpy()[window] for window in windows)
         return {"event": name, "group": group, "source": source, **event_t_test(before, after)}
 

@@ -70,7 +70,7 @@ function drawWord(scores, word) {
     }));
     const layout = {
       title: { text: `${escaped(word)}: ${first} against ${second}` },
-      xaxis: { title: { text: "First year of the period" }, tickvals: [...new Set(traces.flatMap((t) => t.x))], tickformat: "d" },
+      xaxis: { title: { text: "Start of the period" }, tickvals: [...new Set(traces.flatMap((t) => t.x))], tickformat: ".2~f" },
       yaxis: { title: { text: `${scores.score[own[0]]} (positive: toward ${first})` }, rangemode: "tozero" },
       showlegend: true,
       height: 360,

@@ -1,0 +1,110 @@
+"""One pass over the text for the steps, turns, gaps, movers and outside series."""
+
+from collections.abc import Collection, Mapping
+from itertools import product
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pressdrift.analyses.bias import LIST
+from pressdrift.analyses.changes.findings import BySource, Questions, with_total
+from pressdrift.analyses.changes.gaps import rivals
+from pressdrift.analyses.changes.movers import FEWEST_USES, MOVERS, movers
+from pressdrift.analyses.changes.timeline import Comparison, Timeline, centre_all, undated_bias
+from pressdrift.analyses.outside.correlations import CORRELATIONS, POINTS, by_year
+from pressdrift.config.analysis import Event
+from pressdrift.lexicons.wordlists import WordLists
+from pressdrift.periods import as_year
+from pressdrift.scores.association import without
+from pressdrift.stats.evidence import Finding
+from pressdrift.stats.inference import Analysis
+from pressdrift.stats.panel import LabelSets
+from pressdrift.stats.placebos import PlaceboPool
+from pressdrift.tables import from_rows, stack
+from pressdrift.training.catalogue import COARSE, Catalogue
+
+MOST_WORDS = 50_000
+_GAPS = [*LIST, "source", "other", "measure", "first_day", "last_day", "gap", "low", "high", "p"]
+
+
+def _merged(pieces: BySource, runs: Mapping[str, np.ndarray]) -> BySource:
+    return {s: {m: each.merged(runs[s]) for m, each in of.items()} for s, of in pieces.items()}
+
+
+def _without_text(models: Catalogue, lists: WordLists, events: Collection[str]) -> list[Finding]:
+    keys = [*LIST, "event", "source"]
+    cases = product(lists.comparisons, lists.targets, events, models.sources(COARSE))
+    rows = (dict(zip(keys, case, strict=True)) | {"analysis": Analysis.STEP} for case in cases)
+    return [
+        Finding.untested(row, "a step needs the text, and not only its vectors") for row in rows
+    ]
+
+
+def find_changes(
+    models: Catalogue,
+    vocabulary: pd.DataFrame,
+    lists: WordLists,
+    distance: str,
+    events: dict[str, Event],
+    families: dict[str, list[str]],
+    series: dict[str, dict[int, float]],
+    seed: int,
+) -> dict[str, Any]:
+    """`series` has the outside values by year."""
+    findings, gaps, moved, correlations, points = [], [], [], [], []
+    if not models.store:
+        findings = _without_text(models, lists, events)
+    else:
+        pool, labels = PlaceboPool(models, vocabulary, seed), list(dict.fromkeys(lists.labels))
+        common = pool.counts.index[pool.counts >= FEWEST_USES][:MOST_WORDS]
+        words = pd.Index(
+            dict.fromkeys([*pool.words, *common, *lists.target_words, *labels]), dtype=object
+        )
+        bias, periods = undated_bias(models, words, lists, distance), models.periods
+        timelines = {
+            source: Timeline(models, source, words, labels, bias, events)
+            for source in models.sources(COARSE, with_model=False)
+        }
+        centre_all([*timelines.values()], bias, labels)
+        placebos = {
+            name: pool.draw(without(listed, labels) or listed, labels)
+            for name, listed in lists.targets.items()
+        }
+        years = as_year(periods[0].last_day, ended=True) - as_year(periods[0].first_day)
+        for number, comparison in enumerate(lists.comparisons):
+            sets = LabelSets.of(lists.compared(comparison), pool.counts)
+            measures = {s: t.measures(Comparison(number, sets)) for s, t in timelines.items()}
+            moved += [
+                movers(each, labels, sets.names, years).assign(comparison=comparison, source=source)
+                for source, each in measures.items()
+            ]
+            for target, listed in lists.targets.items():
+                chosen, names = (
+                    without(listed, sets.labels),
+                    {"comparison": comparison, "target": target},
+                )
+                pieces = {s: each.series(chosen, placebos[target]) for s, each in measures.items()}
+                runs = _merged(pieces, {s: t.runs for s, t in timelines.items()})
+                questions = Questions(names, sets.left_out, runs)
+                for event in events:
+                    around = _merged(pieces, {s: t.event_runs[event] for s, t in timelines.items()})
+                    findings += questions.steps(event, events, around)
+                findings += questions.turns()
+                findings += questions.between([*rivals([*timelines], families)], periods)
+                gaps += questions.gaps
+                for name, (source, each) in product(
+                    series, with_total(runs).items() if series else ()
+                ):
+                    rows, pairs = by_year(
+                        names | {"series": name, "source": source}, each, series[name]
+                    )
+                    correlations += rows
+                    points += pairs
+    return {
+        "findings": findings,
+        "gaps": from_rows(gaps, _GAPS),
+        "movers": stack(moved, ["comparison", "source", *MOVERS]),
+        "by_year": from_rows(correlations, CORRELATIONS),
+        "yearly_points": from_rows(points, POINTS),
+    }

@@ -1,0 +1,200 @@
+"""The two measures of a word list in each run of issues, which need no model of that run.
+
+The counts are log odds, as elsewhere. The vectors' measure is the mean bias of the words near the
+list's, by models that know no dates. It is à la carte in one dimension, and unlike a thin model's
+cosines it does not shrink where text is scarce.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy import sparse, special
+
+from pressdrift.analyses.bias.tally import Tally, capped, damped
+from pressdrift.arrays import mean_of_finite, ratio
+from pressdrift.config.analysis import Event
+from pressdrift.lexicons.wordlists import WordLists
+from pressdrift.scores.association import Cosines
+from pressdrift.stats.evidence import COUNTS, VECTORS
+from pressdrift.stats.noise import cut_runs, dated_documents
+from pressdrift.stats.panel import LabelSets
+from pressdrift.stats.placebos import Placebos, undated_models
+from pressdrift.stats.series import Series
+from pressdrift.stats.step import sides
+from pressdrift.tokens.windows import WINDOW, count_nearby
+from pressdrift.training.catalogue import Catalogue
+from pressdrift.training.shared import SharedSpace
+from pressdrift.training.variants import require_months, spans
+from pressdrift.vectors import Vectors
+
+RUNS, RUNS_IN_A_WINDOW = 60, 8
+
+
+def undated_bias(models: Catalogue, words: pd.Index, lists: WordLists, distance: str) -> np.ndarray:
+    """Each word's (row's) bias in each comparison, less that of the average word."""
+    chosen = undated_models(models)
+    bias = np.full((len(chosen), len(words), len(lists.comparisons)), np.nan)
+    for layer, model in zip(bias, chosen, strict=True):
+        cosines = Cosines(model, words.tolist(), lists.labels)
+        first, second = zip(
+            *(lists.compared(name).values() for name in lists.comparisons), strict=True
+        )
+        scores = cosines.bias(first, second, distance)
+        layer[words.get_indexer(cosines.words)] = scores - mean_of_finite(scores)
+    return np.nan_to_num(mean_of_finite(bias))
+
+
+def log_odds_by_run(near: np.ndarray, everyone: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Log odds against all words, and their weights, from pairs by (group, run, column).
+
+    They are linear in the pairs around each column's overall log odds, so that a run with few
+    pairs is noisy but not pulled toward zero.
+    """
+    usual = (everyone[0] + 0.5) / (everyone.sum(axis=0) + 1)
+    first, second = (
+        (pairs * share).sum(axis=0) for pairs, share in zip(near, (1 - usual, usual), strict=True)
+    )
+    overall = np.log((first + 0.25) / (second + 0.25))
+    expected, pairs = special.expit(special.logit(usual) + overall), near.sum(axis=0)
+    weights = pairs * expected * (1 - expected) * everyone.any(axis=1).all(axis=0)
+    return overall + np.nan_to_num(ratio(near[0] - pairs * expected, weights)), weights
+
+
+def _event_runs(documents: pd.DataFrame, event: Event) -> np.ndarray:
+    """Runs that end at the event and its windows' edges; -1 for a date that spans one."""
+    if event.date or event.window.in_months % 12:
+        require_months(documents)
+    (first, last), (early, late) = spans(documents), event.windows
+    cases = [last < early.first_day, *sides(event, first, last), first > late.last_day]
+    strata = np.select(cases, range(4), 4)
+    return np.where(strata < 4, cut_runs(documents, strata, RUNS, RUNS_IN_A_WINDOW), -1)
+
+
+class Comparison(NamedTuple):
+    number: int
+    sets: LabelSets
+
+
+class Timeline:
+    """One source's text in pieces, from which its runs and those around each event are merged."""
+
+    def __init__(
+        self,
+        models: Catalogue,
+        source: str,
+        words: pd.Index,
+        labels: Sequence[str],
+        bias: np.ndarray,
+        events: Mapping[str, Event],
+    ) -> None:
+        assert models.store
+        documents = dated_documents(models, source)
+        cuts = [cut_runs(documents, documents["period"], RUNS, 2)]
+        cuts += [_event_runs(documents, event) for event in events.values()]
+        kinds, piece = np.unique(np.column_stack(cuts), axis=0, return_inverse=True)
+        self.runs, self.event_runs = kinds[:, 0], dict(zip(events, kinds.T[1:], strict=True))
+        parts = [part for _, part in documents.groupby(piece)]
+        days = pd.DataFrame(np.column_stack(spans(documents))).groupby(piece)
+        self.days = days[0].min().to_numpy("U10"), days[1].max().to_numpy("U10")
+        self.words, self._labels = words, labels
+        self._nearby = count_nearby(models.store, parts, words.tolist(), labels, {})
+        self.uses = self._nearby.uses[:-1].astype(np.float32).toarray()
+        # The labels' part comes from the pairs, so that each can be left out.
+        is_label, row_of = words.isin(labels), models.store.positions_in(words.tolist())
+        self._label_bias = bias[words.get_indexer(pd.Index(labels))] / (2 * WINDOW)
+        space = SharedSpace(
+            models.store, Vectors(words.tolist(), bias * ~is_label[:, None], {}), WINDOW
+        )
+        sums = [space.sums(part, row_of, len(words))[0].astype(np.float32) for part in parts]
+        self.company = np.stack(sums, axis=2).swapaxes(0, 1)
+        """The bias of the words near each word's uses, added up: (comparison, word, piece)."""
+        for company, of_labels in zip(self.company, self._label_bias.T, strict=True):
+            company += self._by_word(of_labels)[:-1]
+
+    def _by_word(self, of_labels: np.ndarray) -> np.ndarray:
+        """The pairs of each word (row) in each piece, with a weight for each label."""
+        pieces = sparse.kron(of_labels[:, None], sparse.eye_array(len(self.runs)), "csr")
+        return (self._nearby.pairs @ pieces).toarray()
+
+    def centre(self, usual: np.ndarray, scale: np.ndarray, is_label: np.ndarray) -> None:
+        """Take away each word's `usual` company, and then what all words have in each piece."""
+        self._label_bias = self._label_bias * scale
+        for company, of_words, factor in zip(self.company, usual, scale, strict=True):
+            company -= self.uses * of_words[:, None]
+            everyone = ratio(company[~is_label].sum(axis=0), self.uses[~is_label].sum(axis=0))
+            company -= self.uses * np.nan_to_num(everyone)
+            company *= factor
+
+    def measures(self, comparison: Comparison) -> "Measures":
+        pairs = Tally.of_pairs(self._nearby.pairs, comparison.sets, self._labels)
+        near = np.array([self._by_word(group[0]) for group in pairs.columns], np.float32)
+        others = np.r_[~self.words.isin(comparison.sets.labels), True]
+        everyone = pairs.by_list(sparse.csr_array(others[None] * 1.0))[..., 0]
+        kept = pairs.columns.sum(axis=0) > 0
+        lost = (kept[0] & ~kept) * self._label_bias[:, comparison.number]
+        company = self.company[comparison.number]
+        return Measures(
+            self, pairs, near[:, :-1], everyone, company, pairs._replace(columns=lost[None])
+        )
+
+
+class Measures(NamedTuple):
+    """One comparison in one source."""
+
+    timeline: Timeline
+    pairs: Tally
+    near: np.ndarray
+    """With all the labels: (group, word, piece)."""
+    everyone: np.ndarray
+    company: np.ndarray
+    lost: Tally
+    """What the company loses with each label that is left out."""
+
+    def series(self, words: Sequence[str], placebos: Placebos) -> dict[str, Series]:
+        """Both measures, by piece. The placebos' words are the first of the timeline's."""
+        timeline, others = self.timeline, placebos.members.copy()
+        others.resize(others.shape[0], len(timeline.words))
+        lists = sparse.vstack(
+            [sparse.csr_array(timeline.words.isin(words)[None] * 1.0), others], "csr"
+        )
+        sets = self.everyone.shape[2]
+
+        def of_target(tally: Tally, weights: sparse.csr_array) -> np.ndarray:
+            target = weights[[0]]
+            target.resize(1, tally.counts.shape[0])
+            return tally.by_list(target)[..., 0]
+
+        weights = capped(lists, self.near.sum(axis=(0, 2)))
+        of_others = np.array([(weights[1:].astype(np.float32) @ group).T for group in self.near])
+        near = np.concatenate([of_target(self.pairs, weights), of_others], axis=2)
+        columns = np.r_[np.arange(sets), np.zeros(others.shape[0], int)]
+        counts = log_odds_by_run(near, self.everyone[..., columns])
+
+        weights = damped(lists, timeline.uses.sum(axis=1))
+        columns = np.r_[np.zeros(sets, int), 1 + np.arange(others.shape[0])]
+        company, uses = (
+            (weights.astype(np.float32) @ by_word).T[:, columns]
+            for by_word in (self.company, timeline.uses)
+        )
+        lost = of_target(self.lost, weights)[0]
+        company[:, :sets] -= lost - uses[:, :1] * np.nan_to_num(
+            ratio(lost.sum(axis=0), uses[:, 0].sum())
+        )
+        vectors = np.nan_to_num(ratio(company, uses)), uses * self.company.any()
+        return {
+            VECTORS: Series(*timeline.days, *vectors, placebos),
+            COUNTS: Series(*timeline.days, *counts, placebos),
+        }
+
+
+def centre_all(timelines: Sequence[Timeline], bias: np.ndarray, labels: Sequence[str]) -> None:
+    """Give each word an intercept over all sources, and put the company in the units of bias."""
+    uses = np.sum([timeline.uses.sum(axis=1) for timeline in timelines], axis=0)
+    usual = np.nan_to_num(ratio(np.sum([t.company.sum(axis=2) for t in timelines], axis=0), uses))
+    is_label = timelines[0].words.isin(labels)
+    common = (uses >= np.median(uses)) & ~is_label
+    scale = np.nan_to_num(ratio(bias[common].std(axis=0), usual[:, common].std(axis=1)))
+    for timeline in timelines:
+        timeline.centre(usual, scale, is_label)
