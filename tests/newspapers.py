@@ -47,5 +47,10 @@ def train(folder, records, vectors="shared", name="data.jsonl", **changes):
         }
         | changes
     )
-    store = make_store(folder, records if isinstance(records, str) else list(records), name=name)[0]
+    store = make_store(
+        folder,
+        records if isinstance(records, str) else list(records),
+        name=name,
+        years=config.years,
+    )[0]
     return Trained.on(Text(store.folder), config)

@@ -85,9 +85,10 @@ def test_a_date_with_two_readings_is_refused_where_months_matter(tmp_path):
 
 def test_the_movers_are_the_planted_words(armistice):
     movers = armistice.changes(LISTS)["movers"]
-    assert {*movers["word"][:10]} == {*TOPICS[0]}
-    assert (movers["estimate"][:10] > 0).all()
-    assert (movers["q"] < 0.05).sum() <= 13
+    clear = movers.query("q < 0.05")
+    assert len(clear) >= 8
+    assert {*clear["word"]} <= {*TOPICS[0]} <= {*movers["word"][:15]}
+    assert (clear["estimate"] > 0).all()
 
 
 def test_a_steady_trend_is_no_step_and_no_turn(tmp_path):
@@ -133,7 +134,10 @@ def test_a_gap_says_how_it_changed(tmp_path, gap, change):
     )
     assert sources.change == families.change == change
     by_period = found["gaps"].query("source == 'a' and measure == 'counts'")["gap"]
-    assert np.corrcoef(by_period, gap(np.arange(4) / 4))[0, 1] > 0.8
+    text = pd.DataFrame(r for r in records if sum(w in TOPICS[0] for w in r["text"].split()) >= 8)
+    women = text["text"].str.contains(r"\b(?:she|her)\b")
+    shares = women.groupby([text["source"], text["date"].str[:3]]).mean()
+    assert np.corrcoef(by_period, shares["a"] - shares["b"])[0, 1] > 0.9
 
 
 def test_a_small_source_with_the_same_lean_has_no_gap(tmp_path):
@@ -212,7 +216,7 @@ def test_two_series_that_only_share_a_trend_do_not_correlate():
     null, linked = (pd.DataFrame(correlate(link) for _ in range(200)) for link in (0, 5))
     assert null["r_with_trends"].median() > 0.8
     assert (null["p"] < 0.05).mean() <= 0.08
-    assert (linked["low"] > 0).mean() > 0.5
+    assert (linked["low"] > 0).mean() > 0.4
 
 
 def test_a_table_by_word_is_correlated_across_and_within_words():

@@ -68,15 +68,19 @@ class Levels(NamedTuple):
 
 
 def _change(gaps: np.ndarray, variances: np.ndarray, x: np.ndarray, df: float) -> str:
-    """By a line through the gaps. Its ends differ in size if its slope and middle are clear."""
+    """By a line through the gaps. Its ends differ in size if its slope and middle are clear.
+
+    A gap has reversed if the line's ends, or the first and last periods, are clear and opposite.
+    """
     if len(x) < 2 or not (variances > 0).all():
         return UNCLEAR
     fit = contrasts(np.c_[np.ones(len(x)), x - (x[0] + x[-1]) / 2], variances.min() / variances)
     half = (x[-1] - x[0]) / 2
-    wanted = np.array([[1, 0], [0, 1], [1, -half], [1, half]]) @ fit
+    line = np.array([[1, 0], [0, 1], [1, -half], [1, half]]) @ fit
+    wanted = np.r_[line, np.eye(len(x))[[0, -1]]]
     test = t_test(wanted @ gaps, np.sqrt(wanted**2 @ variances), df)
-    middle, slope, first, last = np.sign(test.estimate) * (test.p < ALPHA)
-    if first * last < 0:
+    middle, slope, start, end, first, last = np.sign(test.estimate) * (test.p < ALPHA)
+    if min(start * end, first * last) < 0:
         return REVERSED
     return {1: WIDENED, -1: NARROWED}.get(middle * slope, UNCLEAR)
 
