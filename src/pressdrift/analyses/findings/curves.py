@@ -42,7 +42,8 @@ def _panels(
                 *dates, color=plotting.SECOND, alpha=0.15, lw=0, label="When it may have begun"
             )
         axis.set_title(f"{plotting.source_label(source)}: {finding['verdict']}")
-        axis.set_ylabel("Log odds" if rows["measure"].iloc[0] == COUNTS else unit)
+        measure = "Log odds" if rows["measure"].iloc[0] == COUNTS else unit
+        axis.set_ylabel(f"{measure},\nless the mean over time")
         plotting.date_ticks(axis.xaxis, time.max() - time.min(), 4 if len(sources) > 1 else 8)
     figure.supylabel(direction)
     plotting.legend_below(figure, 4)
