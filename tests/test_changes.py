@@ -13,7 +13,7 @@ from scipy import signal, sparse, stats
 
 from pressdrift.analyses.changes.gaps import rivals
 from pressdrift.analyses.changes.timeline import log_odds_by_run
-from pressdrift.analyses.correlations.findings import likeness_to_others
+from pressdrift.analyses.correlations.findings import likeness_to_others, weighted
 from pressdrift.analyses.outside.correlations import CORRELATIONS, by_year, correlate_series
 from pressdrift.config.analysis import Event
 from pressdrift.errors import UserError
@@ -197,6 +197,16 @@ def test_a_band_of_unlike_years_stands_out_from_steady_drift():
     assert {*values.argsort()[:5]} == {*range(12, 17)}
     flat = likeness_to_others(profiles[None, :2], time[:2])
     assert flat[0, 0] == pytest.approx(stats.pearsonr(*profiles[:2]).statistic, abs=1e-5)
+
+
+def test_thin_periods_are_not_taken_for_a_band():
+    rng, noise = np.random.default_rng(0), np.where(np.arange(20) % 7 == 4, 4, 1)[:, None]
+    copies = [yearly(noise * rng.normal(size=(20, 101))) for _ in range(100)]
+    plain, fair = (
+        np.mean([find_turn({}, {"vectors": way(each)}, []).row["p"] < 0.05 for each in copies])
+        for way in (lambda series: series, weighted)
+    )
+    assert fair <= 0.08 < plain
 
 
 def test_two_series_that_only_share_a_trend_do_not_correlate():

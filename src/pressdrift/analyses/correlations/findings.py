@@ -1,5 +1,6 @@
 """The findings on stability: a band of periods whose traits are unlike those of the others."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.periods import as_year
 from pressdrift.scores.association import Cosines
 from pressdrift.scores.lookup import present, unit_vectors
-from pressdrift.stats.evidence import VECTORS
+from pressdrift.stats.evidence import FEWEST_PLACEBOS, VECTORS
 from pressdrift.stats.inference import Analysis, Of
 from pressdrift.stats.panel import LabelSets
 from pressdrift.stats.placebos import PlaceboPool
@@ -37,6 +38,17 @@ def likeness_to_others(profiles: np.ndarray, time: np.ndarray) -> np.ndarray:
     apart -= mean_of_finite(apart.reshape(len(r), -1), axis=1)[:, None, None]
     slope = ratio(np.nansum(apart * r, axis=(1, 2)), np.nansum(apart**2, axis=(1, 2)))
     return mean_of_finite(r - np.nan_to_num(slope)[:, None, None] * apart, axis=2).T
+
+
+def weighted(series: Series) -> Series:
+    """A period counts for less where the placebos scatter more, as they do in thin text."""
+    others = np.where(series.weights > 0, series.values - series.mean, np.nan)[:, series.sets :]
+    if not len(others) or np.isfinite(others).sum(axis=1).min() < FEWEST_PLACEBOS:
+        return series
+    scatter = (
+        np.nanmean((others - np.nanmedian(others, axis=1, keepdims=True)) ** 2, axis=1) + 1e-12
+    )
+    return replace(series, weights=series.weights * (np.median(scatter) / scatter)[:, None])
 
 
 def stability_findings(
@@ -73,5 +85,5 @@ def stability_findings(
                 "group": group,
                 "source": source,
             }
-            findings.append(find_turn(row, {VECTORS: series}, sets.left_out))
+            findings.append(find_turn(row, {VECTORS: weighted(series)}, sets.left_out))
     return {"findings": findings}
