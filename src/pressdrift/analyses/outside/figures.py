@@ -19,16 +19,16 @@ def _scatter(
     pair: Sequence[str],
     title: str,
 ) -> Figure:
-    figure, axes = plotting.panels(len(sources), title)
     is_yearly = points["kind"].iloc[0] == OVER_TIME
+    figure, axes = plotting.panels(len(sources), title + "; r is net of trends" * is_yearly)
     for axis, source in zip(axes, sources, strict=True):
         rows, test = where(points, source=source), where(tests, source=source).iloc[0]
         shades = {"c": rows["year"], "cmap": "viridis"} if is_yearly else {"color": "black"}
         dots = axis.scatter(rows["outside"], rows["bias"], 12, **shades)
         dots.set_clim(points["year"].min(), points["year"].max())
         r = f"r = {test['r']:.2f} ({test['low']:.2f} to {test['high']:.2f})".replace("-", "−")
-        said = f"\n{'net of trends, ' * is_yearly}{r}" if pd.notna(test["r"]) else ""
-        axis.set_title(plotting.source_label(source) + said)
+        said = f"\n{r}" if pd.notna(test["r"]) else ""
+        axis.set_title(plotting.source_label(source) + said, fontsize="small")
     if is_yearly:
         figure.colorbar(dots, ax=axes, label="Year", format="%d", aspect=30)
     figure.supxlabel(points["series"].iloc[0] + ", less the period's mean" * (not is_yearly))
