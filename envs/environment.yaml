@@ -8,6 +8,7 @@ dependencies:
   - pip
   - pip:
       - arviz==0.23.4
+      - babel==2.19.0
       - backports-zstd==1.9.0
       - gensim==4.4.0
       - h5netcdf[h5py]==1.9.0
