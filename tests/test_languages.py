@@ -132,7 +132,7 @@ def test_a_question_in_a_notebook_gets_the_runs_answer(run, question):
     expected = study.table("findings").query("analysis == @question and target == 'work'")
     assert answer.findings["source"].tolist() == expected["source"].tolist()
     for column in ("estimate", "p", "placebo_rank"):
-        assert np.allclose(answer.findings[column], expected[column], rtol=2e-3, atol=1e-12)
+        assert np.allclose(answer.findings[column], expected[column], rtol=1e-4, atol=1e-12)
     assert set(answer.evidence["measure"]) == {"vectors", "counts"}
     assert len(answer.details) >= 4
 

@@ -87,7 +87,8 @@ class Asker(NamedTuple):
             distance = self.config.scoring.distance
             found = self._run(bias_findings, "comparisons", "targets", distance=distance)
         else:
-            found = self._changes(events if analysis == Analysis.STEP else {}, {})
+            # Events cut the text into pieces, so other questions need them to answer as a run does.
+            found = self._changes(events, {})
         if not (asked := [f for f in found["findings"] if f.row["analysis"] == analysis]):
             raise UserError(
                 f"this study has nothing to answer '{analysis}' with; {_needs(analysis)}"
@@ -103,7 +104,7 @@ class Asker(NamedTuple):
 
     def correlate(self, values: list[Value], bias: pd.DataFrame) -> Answer:
         yearly, by_word = by_kind({SERIES: values})
-        found = self._changes({}, yearly)
+        found = self._changes(self.config.events, yearly)
         tables = correlate_series(found["by_year"], found["yearly_points"], bias, by_word)
         return Answer(tables["series_correlations"], evidence_table([]), tables["series_points"])
 
