@@ -52,8 +52,8 @@ def test_findings_that_hold_come_first_with_a_figure_and_a_noise_band(page):
 def test_tables_filter_and_sort_and_names_stay_text(page):
     table = page.locator("#table-findings")
     table.scroll_into_view_if_needed()
-    table.get_by_label("Filter").fill("onerror")
-    expect(table.locator("tbody tr")).to_have_count(6)
+    table.get_by_label("Filter").fill("onerror level")
+    expect(table.locator("tbody tr")).to_have_count(3)
     expect(table.locator("tbody tr").first).to_contain_text(MARKUP)
     table.locator("th", has_text=re.compile("^estimate$")).click()
     expect(table.locator("th.dt-ordering-asc")).to_have_text("estimate")
