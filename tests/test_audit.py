@@ -27,7 +27,7 @@ def test_each_word_gets_its_count_and_fate(tmp_path):
     tables = audit(
         tmp_path, texts, WordLists({"g": ["mother"]}, {}, targets), preprocess=preprocess
     )
-    rows = tables["audit"].query("lexicon == 'targets.t' and start == 1950")
+    rows = tables["audit"].query("lexicon == 'targets.t' and first_day == '1950-01-01'")
     assert rows[["word", "count", "status"]].to_numpy().tolist() == [
         ["nurse", 2, "ok"],
         ["nurses", 1, "below min_count"],
@@ -39,7 +39,7 @@ def test_each_word_gets_its_count_and_fate(tmp_path):
     ]
     warnings = tables["audit_warnings"].set_index("kind")
     assert warnings.loc["in two lists", "word"] == "mother"
-    assert warnings.loc["too few labels", "start"] == 1960
+    assert warnings.loc["too few labels", "first_day"] == "1960-01-01"
     assert tables["text_quality"]["known_share"].tolist() == pytest.approx([10 / 11, 1])
 
 

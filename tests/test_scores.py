@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from gensim.models import KeyedVectors
 from hypothesis import given
@@ -85,7 +86,9 @@ def test_a_group_with_no_label_gets_empty_values_and_the_reason():
 
 def test_wildcards_expand_and_a_words_own_rating_wins():
     lists = WordLists({"a": ["moe*"]}, traits={"kinder": 2.0, "kind*": 1.0})
-    expanded = lists.expanded(lambda: ["kind", "kinder", "moeder", "moeders", "mooi"])
+    expanded = lists.expanded(
+        lambda: pd.DataFrame({"word": ["kind", "kinder", "moeder", "moeders", "mooi"]})
+    )
     assert expanded.groups == {"a": ["moeder", "moeders"]}
     assert expanded.traits == {"kind": 1.0, "kinder": 2.0}
 
