@@ -2,6 +2,7 @@
 
 from pressdrift.pipeline import resources as needs
 from pressdrift.pipeline.batches import TrainingPlan
+from pressdrift.pipeline.launch import launch
 from pressdrift.pipeline.publish import copies_differ
 from pressdrift.periods import periods_of
 

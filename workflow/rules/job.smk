@@ -3,9 +3,8 @@
 
 rule job:
     log:
-        f"{layout.root}/logs/<job>.log",
-    benchmark:
-        f"{layout.root}/benchmarks/<job>.tsv"
+        messages=f"{layout.root}/logs/<job>.log",
+        benchmark=f"{layout.root}/benchmarks/<job>.tsv",
     pathvars:
         job="job",
     threads: 1
@@ -17,7 +16,5 @@ rule job:
         languages=study.languages,
     group:
         "analyse"
-    conda:
-        "../../envs/environment.yaml"
-    script:
-        "../scripts/job.py"
+    run:
+        launch(rule, log, threads, wildcards, params, input, output)

@@ -24,17 +24,14 @@ checkpoint plan:
         families=study.families,
         training_cores=lambda w: pipeline.cores,
     log:
-        f"{layout.root}/logs/plan.log",
-    benchmark:
-        f"{layout.root}/benchmarks/plan.tsv"
+        messages=f"{layout.root}/logs/plan.log",
+        benchmark=f"{layout.root}/benchmarks/plan.tsv",
     resources:
         **needs.declare(lambda w: needs.for_corpus(pipeline)),
     group:
         "prepare"
-    conda:
-        "../../envs/environment.yaml"
-    script:
-        "../scripts/job.py"
+    run:
+        launch(rule, log, threads, wildcards, params, input, output)
 
 
 use rule job as train with:

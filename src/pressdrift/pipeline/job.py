@@ -3,9 +3,7 @@
 import gc
 import logging
 import multiprocessing
-import os
 import pkgutil
-import sys
 from collections.abc import Mapping
 from contextlib import ExitStack
 from functools import partial
@@ -17,8 +15,9 @@ from pydantic import TypeAdapter
 from pressdrift.files import atomic_write, read_json, write_json
 from pressdrift.layout import Layout
 from pressdrift.pipeline import lock
+from pressdrift.pipeline.launch import Job
 from pressdrift.pipeline.monitor import MessageFile
-from pressdrift.pipeline.runtime import use_caches, user_errors
+from pressdrift.pipeline.runtime import use_caches, use_one_thread, user_errors
 from pressdrift.progress import console
 
 
@@ -95,8 +94,8 @@ def _call(name: str, given: dict[str, Any], outputs: dict[str, Path], layout: La
                 _save(key, value, outputs)
 
 
-def run_job(job: Any) -> None:
-    """Run `params.function` for the object that Snakemake gives a script.
+def run_job(job: Job) -> None:
+    """Call the `function` that the rule's params name.
 
     Its parameters are filled by name from the rule's inputs, settings, params, wildcards and
     outputs, and `cores` and `layout`. It returns tables or JSON by output name, or drawings.
@@ -106,27 +105,22 @@ def run_job(job: Any) -> None:
     gc.disable()
     lock.join()
     use_caches()
-    # Results must not depend on the number of threads, so linear algebra gets one.
-    os.environ.update({f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")})
-    os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
-    if sys.platform == "linux" and not multiprocessing.get_start_method(allow_none=True):
-        multiprocessing.set_start_method("fork")  # Other workers spend seconds on imports.
-    logging.basicConfig(filename=job.log[0], encoding="utf-8", format="%(asctime)s %(message)s")
+    use_one_thread()
+    if multiprocessing.get_start_method() == "forkserver":
+        multiprocessing.set_start_method("fork", force=True)  # A job's workers need no imports.
+    logging.basicConfig(filename=job.log, encoding="utf-8", format="%(asctime)s %(message)s")
     logging.raiseExceptions = False  # A log on a full disk is not worth a traceback per line.
     logging.captureWarnings(True)
     logging.getLogger("pressdrift").setLevel(logging.INFO)
-    settings = read_json(Path(job.input.settings))
+    settings = read_json(Path(str(job.inputs["settings"])))
     layout = Layout(Path(settings["results"]))
-    console.addHandler(MessageFile(layout.messages, job.rule, job.params.seconds))
-    given = {"cores": job.threads, "layout": layout, "forced_at": settings["forced_at"]}
-    for part in (job.wildcards, job.params, settings["values"], job.input):
-        given.update(part.items())
-    outputs = {name: Path(path) for name, path in job.output.items()}
+    console.addHandler(MessageFile(layout.messages, job.rule, job.given["seconds"]))
+    given = {"layout": layout, "forced_at": settings["forced_at"]}
+    given |= job.given | settings["values"] | job.inputs
     try:
         with user_errors():
-            _call(job.params.function, given, outputs, layout)
+            _call(given["function"], given, job.outputs, layout)
     except Exception as error:
-        console.exception("error: %s failed (%.200r); see %s", job.rule, error, job.log[0])
+        console.exception("error: %s failed (%.200r); see %s", job.rule, error, job.log)
         raise
     console.info("Done", extra={"share": 1})
-    gc.freeze()

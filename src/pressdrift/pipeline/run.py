@@ -17,6 +17,7 @@ from pressdrift.lexicons.wordlists import WordLists, normaliser
 from pressdrift.pipeline import estimate, lock
 from pressdrift.pipeline.batches import TrainingPlan
 from pressdrift.pipeline.input_files import InputFiles
+from pressdrift.pipeline.launch import load_libraries
 from pressdrift.pipeline.monitor import Monitor, say
 from pressdrift.pipeline.runtime import user_errors
 from pressdrift.pipeline.settings import SettingsFiles, is_cut_short
@@ -79,6 +80,10 @@ class Run:
 
         @user_errors()
         def path(wildcards: Any) -> str:
+            # `launch` gives a job its process, so Snakemake need not start a copy of itself. A
+            # profile could say so too, but would not reach a cluster's grouped jobs.
+            if execution := self._workflow.execution_settings:
+                execution.use_threads = True
             name = "-".join([rule, *wildcards])
             if name not in self._paths and self._workflow.is_main_process:
                 if self.executes:
@@ -91,6 +96,8 @@ class Run:
                 stale = bool(redo and redo(changed or forced)) or changed or forced
                 if stale or (not wildcards and self._lacks_output(rule)):
                     self._paths[name] = self._settings.write(name, given, forced, not self.executes)
+                    if self.executes and not self._workflow.non_local_exec:
+                        load_libraries()
             return str(self._paths.setdefault(name, self._settings.path(name)))
 
         return path

@@ -44,6 +44,12 @@ def use_caches() -> None:
     os.environ["PYTENSOR_FLAGS"] = ",".join(filter(None, [flags, os.environ.get("PYTENSOR_FLAGS")]))
 
 
+def use_one_thread() -> None:
+    """Results must not depend on the number of threads. Call it before importing NumPy."""
+    os.environ.update({f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")})
+    os.environ["VECLIB_MAXIMUM_THREADS"] = "1"
+
+
 def _is_full_disk(error: BaseException | None) -> bool:
     """NumPy and HDF5 give no error number, and some libraries wrap the error in their own."""
     if error is None:

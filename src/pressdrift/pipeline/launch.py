@@ -1,0 +1,55 @@
+"""Starting each job in a process of its own.
+
+On Linux that is a copy of one process which has the libraries loaded, since loading them takes
+longer than most jobs do.
+"""
+
+import multiprocessing
+import os
+import pkgutil
+from multiprocessing import forkserver
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Job(NamedTuple):
+    rule: str
+    log: Path
+    given: dict[str, Any]
+    """Its cores, wildcards and params."""
+    inputs: dict[str, str | list[str]]
+    outputs: dict[str, Path]
+    environment: dict[str, str]
+
+
+def load_libraries() -> None:
+    """In the background, for the jobs to come."""
+    if multiprocessing.get_start_method() == "forkserver":
+        # A script of the user's, such as random.py, would otherwise pass for Python's own.
+        os.environ["PYTHONSAFEPATH"] = "1"
+        multiprocessing.set_forkserver_preload(["__main__", "pressdrift.pipeline.preload"])
+        forkserver.ensure_running()
+
+
+def _enter(job: Job) -> None:
+    os.environ.update(job.environment | os.environ)
+    pkgutil.resolve_name("pressdrift.pipeline.job:run_job")(job)
+
+
+def launch(rule: str, log: Any, threads: int, wildcards: Any, params: Any, *files: Any) -> None:
+    """For a rule's `run`, whose `input` and `output` are the `files`."""
+    from snakemake.benchmark import benchmarked, write_benchmark_records
+    from snakemake.exceptions import WorkflowError
+
+    inputs, outputs = ({k: [*v] if isinstance(v, list) else v for k, v in f.items()} for f in files)
+    given = {"cores": threads, **dict(wildcards.items()), **dict(params.items())}
+    paths = {name: Path(str(path)) for name, path in outputs.items()}
+    job = Job(rule, Path(log.messages), given, inputs, paths, dict(os.environ))
+    process = multiprocessing.Process(target=_enter, args=[job], name=rule)
+    load_libraries()
+    process.start()
+    with benchmarked(process.pid) as record:
+        process.join()
+    write_benchmark_records([record], log.benchmark, extended_fmt=False)
+    if process.exitcode:
+        raise WorkflowError(f"{rule} ended with status {process.exitcode}; see {job.log}")

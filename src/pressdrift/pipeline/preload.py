@@ -1,0 +1,30 @@
+"""Importing this module loads what most jobs need. It starts no thread, so that it can fork."""
+
+import gc
+import os
+from importlib import import_module
+
+from pressdrift.pipeline.runtime import use_caches, use_one_thread
+
+
+def _load() -> None:
+    use_caches()
+    use_one_thread()
+    os.environ.setdefault("JE_ARROW_MALLOC_CONF", "background_thread:false")
+    # What imports make is never garbage, and searching it takes a fifth of their time.
+    gc.disable()
+    from numba.core.registry import cpu_target
+
+    from pressdrift.fonts import register_fonts
+
+    for name in ("pipeline.job", "pipeline.train", "pipeline.prepare", "rendering", "study"):
+        import_module(f"pressdrift.{name}")
+    for name in ("backend_agg", "backend_pdf"):
+        import_module(f"matplotlib.backends.{name}")
+    cpu_target.target_context.refresh()
+    register_fonts(None)
+    gc.freeze()
+    gc.enable()
+
+
+_load()
