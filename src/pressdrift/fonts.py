@@ -14,17 +14,23 @@ from pressdrift.errors import UserError
 from pressdrift.files import atomic_write, fingerprint
 
 _LATIN = "".join(map(chr, range(0x20, 0x100))) + "–—‘’“”…←→−≤≥"
+_PARTS = {
+    "glyph_names": True,
+    "notdef_outline": True,
+    "hinting": False,
+    "legacy_kern": True,
+    "drop_tables": ["FFTM", "MATH", "GDEF", "GPOS", "GSUB"],
+}
 # Its place among the ten faces in the file.
 _SIMPLIFIED = 2
 
 
 def _latin_part(font: Path) -> Path:
     """Every PDF cuts its glyphs out of the font, which is slow with all 6,000 to choose from."""
-    path = Path(mpl.get_cachedir(), f"latin-{fingerprint(mpl.__version__, _LATIN)}.ttf")
+    key = fingerprint(mpl.__version__, _LATIN, _PARTS)
+    path = Path(mpl.get_cachedir(), f"latin-{key}.ttf")
     while not path.exists():
-        options = subset.Options(
-            glyph_names=True, notdef_outline=True, drop_tables=["FFTM", "MATH"]
-        )
+        options = subset.Options(**_PARTS)
         part, cutter = subset.load_font(font, options), subset.Subsetter(options)
         cutter.populate(text=_LATIN)
         cutter.subset(part)

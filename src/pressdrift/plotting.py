@@ -76,6 +76,7 @@ def use_style(look: Look) -> None:
             "legend.frameon": False,
             "lines.linewidth": 1.3,
             "lines.markersize": 4,
+            "text.hinting": "no_hinting",
             "text.parse_math": False,
             "svg.hashsalt": "pressdrift",
         }
@@ -118,6 +119,13 @@ def new_figure(height: float, heading: str = "", width: float = 7.2) -> Figure:
     if heading:
         figure.suptitle(wrapped(heading, width, size + 2))
     return figure
+
+
+def fix_layout(figure: Figure) -> None:
+    """Lay it out once. With a layout engine, each drawing would do so again."""
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+        figure.set_layout_engine(None)
 
 
 def widen(figure: Figure, inches: float) -> None:

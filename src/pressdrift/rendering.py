@@ -13,14 +13,16 @@ from zipfile import BadZipFile, ZipFile
 import matplotlib as mpl
 import numpy as np
 import xxhash
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from PIL import Image
 from pydantic import BaseModel
 
 from pressdrift import __version__
 from pressdrift.figure_data import data_of
 from pressdrift.files import atomic_write, safe_name, write_json
-from pressdrift.plotting import Drawing, Look, use_style
+from pressdrift.plotting import Drawing, Look, fix_layout, use_style
 from pressdrift.tables import as_csv
 
 Files = dict[str, bytes]
@@ -32,15 +34,15 @@ def _render(look: Look, draw: Callable[[], Figure]) -> Files:
     use_style(look)
     figure, files = draw(), {suffix: BytesIO() for suffix in (".png", ".pdf")}
     figure.set_dpi(min(look.figures.dpi, np.sqrt(60e6 / figure.get_size_inches().prod())))
-    # Once for all files. With an engine, each `savefig` would draw twice.
-    if engine := figure.get_layout_engine():
-        engine.execute(figure)
-        figure.set_layout_engine(None)
+    canvas = FigureCanvasAgg(figure)
+    fix_layout(figure)
     # The layout makes no room for the width of a label under a narrow panel.
     for label in (axis.xaxis.label for axis in figure.axes):
         if label.get_text() and label.get_window_extent().x1 > figure.bbox.x1:
             label.set(x=1, ha="right", ma="center")
-    figure.savefig(files[".png"], format="png", dpi=figure.dpi, pil_kwargs={"compress_level": 3})
+    canvas.draw()
+    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    image.save(files[".png"], "PNG", dpi=(figure.dpi, figure.dpi), compress_level=3)
     # Journals prefer TrueType, but the Chinese font has other outlines, which only Type 3 holds.
     chinese = any(max(text.get_text(), default="") >= "\u2e80" for text in figure.findobj(Text))
     with mpl.rc_context({"pdf.fonttype": 3 if chinese else 42}):

@@ -24,3 +24,4 @@ use rule job as write_report with:
         by_language=False,
     pathvars:
         job="write_report",
+    threads: 2

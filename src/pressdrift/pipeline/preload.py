@@ -19,8 +19,7 @@ def _load() -> None:
 
     for name in ("pipeline.job", "pipeline.train", "pipeline.prepare", "rendering", "study"):
         import_module(f"pressdrift.{name}")
-    for name in ("backend_agg", "backend_pdf"):
-        import_module(f"matplotlib.backends.{name}")
+    import_module("matplotlib.backends.backend_pdf")
     cpu_target.target_context.refresh()
     register_fonts(None)
     gc.freeze()

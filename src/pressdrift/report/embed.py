@@ -3,6 +3,7 @@
 import base64
 import gzip
 import io
+from concurrent.futures import Executor
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,7 @@ from pressdrift.files import read_json
 
 FIGURE_BYTES = 8_000_000
 TABLE_ROWS = 4000
+_SOME_LEFT_OUT = 300
 
 
 def packed(content: bytes) -> str:
@@ -40,7 +42,7 @@ def package_file(package: str, *parts: str) -> bytes:
 class Gallery:
     """The study's figures. Each is embedded when first shown, until the page is full."""
 
-    def __init__(self, folders: list[Path]) -> None:
+    def __init__(self, folders: list[Path], pool: Executor) -> None:
         self._folders = {folder.name: folder for folder in folders}
         self.figures: list[dict[str, Any]] = [
             figure | {"kind": kind, "path": f"figures/{kind}/{figure['file']}"}
@@ -50,6 +52,22 @@ class Gallery:
         self._width = 1100 if len(self.figures) < 150 else 800
         self._numbers: dict[str, int] = {}
         self._room = FIGURE_BYTES
+        likely = self.figures if len(self.figures) < _SOME_LEFT_OUT else []
+        self._begun = {f["path"]: pool.submit(self._preview, f) for f in likely}
+
+    def _file(self, figure: dict[str, Any]) -> Path:
+        return self._folders[figure["kind"]] / figure["file"]
+
+    def _preview(self, figure: dict[str, Any]) -> dict[str, Any]:
+        with Image.open(self._file(figure)) as image:
+            inches = image.width / image.info["dpi"][0]
+            image.thumbnail((self._width, 16000), Image.Resampling.BICUBIC, reducing_gap=1.5)
+            image.save(buffer := io.BytesIO(), "WEBP", quality=70, method=0)
+            return {
+                "data": base64.b64encode(buffer.getvalue()).decode(),
+                "width": round(110 * inches),
+                "shape": f"{image.width} / {image.height}",
+            }
 
     def not_shown(self, kind: str) -> list[dict[str, Any]]:
         return [f for f in self.figures if f["kind"] == kind and f["path"] not in self._numbers]
@@ -73,24 +91,14 @@ class Gallery:
             return {"number": self._numbers[path]}
         if self._room <= 0:
             return {}
-        file = self._folders[figure["kind"]] / figure["file"]
-        with Image.open(file) as original:
-            image, inches = original.convert("RGB"), original.width / original.info["dpi"][0]
-        image.thumbnail((self._width, 16000), Image.Resampling.BICUBIC, reducing_gap=1.5)
-        image.save(buffer := io.BytesIO(), "WEBP", quality=70, method=0)
-        data = base64.b64encode(buffer.getvalue()).decode()
+        file, begun = self._file(figure), self._begun.get(path)
+        preview = begun.result() if begun else self._preview(figure)
         kinds = ["pdf", "csv"] if for_print else ["csv"]
         files = {kind: packed(file.with_suffix(f".{kind}").read_bytes()) for kind in kinds}
-        self._room -= len(data) + sum(map(len, files.values()))
+        self._room -= len(preview["data"]) + sum(map(len, files.values()))
         self._numbers[path] = len(self._numbers) + 1
-        return {
-            "number": self._numbers[path],
-            "data": data,
-            "files": files,
-            "name": figure["file"].removesuffix(".png").replace("/", "-"),
-            "width": round(110 * inches),
-            "shape": f"{image.width} / {image.height}",
-        }
+        name = figure["file"].removesuffix(".png").replace("/", "-")
+        return preview | {"number": self._numbers[path], "files": files, "name": name}
 
 
 def table_payload(table: pd.DataFrame) -> dict[str, Any]:

@@ -36,10 +36,10 @@ def _records(study: Study) -> dict[str, Any] | None:
 
 
 def write_pages(
-    study: Study, figures: list[Path], sections: dict[str, ReportSection], *pages: Path
+    study: Study, gallery: embed.Gallery, sections: dict[str, ReportSection], *pages: Path
 ) -> list[str]:
     """Fill each page from the template of its name. Gives the claims that hold."""
-    gallery, rows, counts = embed.Gallery(figures), read_findings(study), Counts(study)
+    rows, counts = read_findings(study), Counts(study)
     cards, assets, words = (
         make_cards(study, rows, gallery, counts),
         files(__package__) / "assets",

@@ -1,6 +1,7 @@
 """The last job: the manifest, the report and its companions."""
 
 import platform
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -15,6 +16,7 @@ from pressdrift.layout import Layout
 from pressdrift.lexicons import lexicon_files
 from pressdrift.lexicons.wordlists import WordLists, kept_words, variants_of
 from pressdrift.periods import Period
+from pressdrift.report.embed import Gallery
 from pressdrift.report.latex import write_latex
 from pressdrift.report.page import write_pages
 from pressdrift.study import Study
@@ -85,6 +87,7 @@ def write_report(
     report: Path,
     passages: Path,
     latex: Path,
+    cores: int,
 ) -> dict[str, Any]:
     checked = Config.model_validate(config)
     fields = (
@@ -130,4 +133,6 @@ def write_report(
         folder.name: import_module(f"pressdrift.analyses.{folder.name}") for folder in figures
     }
     sections = {name: p.SECTION for name, p in packages.items() if hasattr(p, "SECTION")}
-    return {"summary": {"holds": write_pages(study, figures, sections, passages, report)}}
+    with ThreadPoolExecutor(cores) as pool:
+        holds = write_pages(study, Gallery(figures, pool), sections, passages, report)
+    return {"summary": {"holds": holds}}

@@ -47,7 +47,7 @@ def _distances(bias: pd.DataFrame, pair: Sequence[str], title: str, labelled: in
     )
     plotting.legend_below(figure)
     if labelled:
-        figure.draw_without_rendering()
+        plotting.fix_layout(figure)
         look: dict[str, Any] = {"textsize": "small", "linecolor": plotting.GUIDE, "linewidth": 0.3}
         look |= {"margin": 0.003, "min_distance": 0.008}
         textalloc.allocate(axis, x, y, list(words.index), x_scatter=x, y_scatter=y, **look)
