@@ -7,7 +7,7 @@ Times are wall-clock on all cores, with compiled code already in the machine's c
 """
 
 import argparse
-import os
+import re
 import shutil
 import sys
 import tempfile
@@ -55,21 +55,26 @@ class Used(NamedTuple):
         ]
 
 
+def own_bytes(process: psutil.Process) -> int:
+    """Memory that jobs share counts once. Only Linux tells this."""
+    summary = Path(f"/proc/{process.pid}/smaps_rollup").read_text()
+    return 1024 * sum(map(int, re.findall(r"Pss_Anon: +(\d+)", summary)))
+
+
 def timed(folder: Path, *command: object) -> Used:
-    started, before, peak = time.perf_counter(), os.times(), 0
+    started, before, peak = time.perf_counter(), psutil.cpu_times(), 0
     with tempfile.TemporaryFile("w+") as printed:
         run = psutil.Popen(
             [sys.executable, *map(str, command)], cwd=folder, stdout=printed, stderr=printed
         )
         while run.poll() is None:
-            with suppress(psutil.Error):
-                used = (process.memory_info() for process in (run, *run.children(recursive=True)))
-                peak = max(peak, sum(each.rss - getattr(each, "shared", 0) for each in used))
-            time.sleep(0.2)
+            with suppress(psutil.Error, OSError):
+                peak = max(peak, sum(map(own_bytes, (run, *run.children(recursive=True)))))
+            time.sleep(0.3)
         printed.seek(0)
         if run.returncode:
             sys.exit(printed.read())
-        cpu = sum(os.times()[2:4]) - sum(before[2:4])
+        cpu = sum(psutil.cpu_times()[:3]) - sum(before[:3])
         return Used(time.perf_counter() - started, cpu, peak / 1e6, printed.read())
 
 

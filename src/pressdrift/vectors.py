@@ -106,10 +106,13 @@ def read_keyed_vectors(path: Path) -> Vectors:
             state = _DataUnpickler(file).load().state
             words = list(state["index_to_key"])
             expandos = {name: values.array() for name, values in state["expandos"].items()}
-            if "vectors" in state:
-                return Vectors(words, state["vectors"].array(), expandos)
+            index = dict(state["key_to_index"])
+            vectors = state["vectors"].array() if "vectors" in state else None
         except pickle.UnpicklingError, EOFError, AttributeError, LookupError, TypeError:
             raise damaged(path) from None
-    beside = path.with_name(f"{path.name}.vectors.npy")
-    with reading_stored(beside):
-        return Vectors(words, np.lib.format.open_memmap(beside, "r"), expandos)
+    if vectors is None:
+        with reading_stored(beside := path.with_name(f"{path.name}.vectors.npy")):
+            vectors = np.lib.format.open_memmap(beside, "r")
+    model = Vectors(words, vectors, expandos)
+    model.key_to_index = index
+    return model

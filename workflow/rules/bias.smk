@@ -16,7 +16,7 @@ if lists.targets:
             function="analyses.bias.tables:score_bias",
         pathvars:
             job="bias",
-        priority: 1
+        priority: 3
 
     use rule job as bias_findings with:
         input:
@@ -36,7 +36,7 @@ if lists.targets:
             function="analyses.bias.findings:bias_findings",
         pathvars:
             job="bias_findings",
-        priority: 1
+        priority: 5
 
     use rule job as draw_bias with:
         input:

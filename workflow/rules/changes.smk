@@ -24,7 +24,7 @@ if lists.targets:
             function="analyses.changes.tables:find_changes",
         pathvars:
             job="changes",
-        priority: 1
+        priority: 4
 
     use rule job as draw_changes with:
         input:

@@ -17,7 +17,7 @@ if study.corpus:
             function="analyses.corpus.tables:describe_text",
         pathvars:
             job="describe_text",
-        priority: 2
+        priority: 1
 
     use rule job as audit_lexicons with:
         input:
@@ -36,7 +36,7 @@ if study.corpus:
             function="analyses.audit.tables:audit_lexicons",
         pathvars:
             job="audit_lexicons",
-        priority: 2
+        priority: 1
 
 
 use rule job as draw_corpus with:

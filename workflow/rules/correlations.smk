@@ -24,6 +24,7 @@ if lists.traits and study.periods.fine:
             function="analyses.correlations.findings:stability_findings",
         pathvars:
             job="stability_findings",
+        priority: 4
 
     use rule job as draw_correlations with:
         input:

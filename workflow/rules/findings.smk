@@ -21,6 +21,7 @@ use rule job as findings with:
         by_language=False,
     pathvars:
         job="findings",
+    priority: 4
 
 
 use rule job as draw_findings with:
@@ -42,3 +43,4 @@ use rule job as draw_findings with:
     pathvars:
         job="draw_findings",
     threads: min(2 + WORD_LISTS // 10, 4)
+    priority: 1

@@ -18,6 +18,7 @@ if lists.traits:
             function="analyses.traits.tables:score_traits",
         pathvars:
             job="traits",
+        priority: 1
 
     use rule job as valence_findings with:
         input:
@@ -35,6 +36,7 @@ if lists.traits:
             function="analyses.traits.findings:valence_findings",
         pathvars:
             job="valence_findings",
+        priority: 4
 
     use rule job as draw_traits with:
         input:

@@ -23,7 +23,7 @@ if lists.targets:
         pathvars:
             job="trends",
         threads: CHAINS_AT_ONCE
-        priority: 1
+        priority: 2
 
     use rule job as source_slopes with:
         input:
@@ -45,7 +45,7 @@ if lists.targets:
         pathvars:
             job="source_slopes",
         threads: CHAINS_AT_ONCE
-        priority: 1
+        priority: 2
 
     use rule job as draw_trends with:
         input:

@@ -29,6 +29,7 @@ if lists.attributes and study.periods.fine:
             function="analyses.weat.findings:weat_findings",
         pathvars:
             job="weat_findings",
+        priority: 4
 
     use rule job as draw_weat with:
         input:

@@ -146,6 +146,7 @@ class Shuffles:
         if not self._runs or self.issues < 2:
             return
         known = {w for model in self.real.values() for w in present(model, [*words, *more])}
+        words = words if self._models.memory is not None else [*words, *more]
         usual = [*dict.fromkeys([*self._labels, *filter(known.__contains__, words)])]
         wanted = [*dict.fromkeys([*usual, *filter(known.__contains__, more)])]
         index, name = (

@@ -1,8 +1,38 @@
 """The inner loop of counting the words near labels."""
 
+import numba
 import numpy as np
 
 from pressdrift.compiling import kernel
+
+
+@numba.njit
+def _list_changes(
+    near: np.ndarray, sides: np.ndarray, firsts: np.ndarray, changes: np.ndarray
+) -> int:
+    """Fill in (column, amount) for a use with these labels near it, and give their number."""
+    number = 0
+    for label in near:
+        changes[number, 0], changes[number, 1] = label, 1
+        number += 1
+    for comparison in range(len(sides)):
+        column, lead = firsts[comparison], 0
+        for label in near:
+            lead += sides[comparison, 0, label]
+        changes[number, 0], changes[number, 1] = column + (lead < 0), 1
+        number += lead != 0
+        for i in range(len(near)):
+            sign, left_out = sides[comparison, 0, near[i]], sides[comparison, 1, near[i]]
+            rest, is_first = lead, left_out > 0
+            for j in range(len(near) * is_first):
+                if near[j] == near[i]:
+                    rest, is_first = rest - sign, is_first and j >= i
+            if is_first and np.sign(rest) != np.sign(lead):
+                for side, amount in ((rest, 1), (lead, -1)):
+                    changes[number, 0] = column + 2 * left_out + (side < 0)
+                    changes[number, 1] = amount
+                    number += side != 0
+    return number
 
 
 @kernel
@@ -17,70 +47,58 @@ def add_pairs(
     sides: np.ndarray,
     firsts: np.ndarray,
     table: np.ndarray,
-    is_used: np.ndarray,
+    uses: np.ndarray,
 ) -> None:
-    """Add each use of a term to its row of the table, whose columns are those of `Nearby`.
+    """Add each use of a term to its `uses`, and to its row of the pairs and passages of `Nearby`.
 
     `labels` has their (start, end, number) in the order of the text. `sides` is (comparison, sign
     and label set, label), and `firsts` has each comparison's first column.
     """
     longest = (labels[:, 1] - labels[:, 0]).max() if len(labels) else 0
-    near, sentence, first = np.empty(len(labels), np.int64), 0, 0
+    near = np.empty(len(labels) + 1, np.int64)
+    changes = np.empty((len(near) * (1 + 2 * len(sides)), 2), np.int64)
+    # The labels near a word stay the same up to the place `until`.
+    sentence = first = number = until = weight = 0
     for use in range(len(rows)):
-        start, end, row, number = starts[use], ends[use], table[rows[use]], 0
-        while bounds[sentence + 1] <= start:
-            sentence += 1
-        weight = weights[sentence]
-        row[0] += weight
-        low, high = max(start - window, bounds[sentence]), min(end + window, bounds[sentence + 1])
-        while first < len(labels) and labels[first, 0] + longest <= low:
-            first += 1
-        at = first
-        while at < len(labels) and labels[at, 0] < high:
-            if low < labels[at, 1] <= start or end <= labels[at, 0]:
-                near[number] = labels[at, 2]
-                row[1 + labels[at, 2]] += weight
-                number += 1
-            at += 1
-        if not number:
-            continue
-        is_used[rows[use]] = True
-        for comparison in range(len(sides)):
-            sign, left_out, column, lead = (
-                sides[comparison, 0],
-                sides[comparison, 1],
-                firsts[comparison],
-                0,
-            )
-            for i in range(number):
-                lead += sign[near[i]]
-            row[column + (lead < 0)] += weight * (lead != 0)
-            for i in range(number):
-                if not left_out[near[i]]:
-                    continue
-                rest, is_first = lead, True
-                for j in range(number):
-                    if near[j] == near[i]:
-                        rest, is_first = rest - sign[near[i]], is_first and j >= i
-                if is_first and np.sign(rest) != np.sign(lead):
-                    own = column + 2 * left_out[near[i]]
-                    row[own + (rest < 0)] += weight * (rest != 0)
-                    row[own + (lead < 0)] -= weight * (lead != 0)
+        start, end, row = starts[use], ends[use], np.uint64(rows[use])
+        if start >= until or end - start > 1:
+            while bounds[sentence + 1] <= start:
+                sentence += 1
+            weight, until, number = weights[sentence], bounds[sentence + 1], 0
+            low, high = max(start - window, bounds[sentence]), min(end + window, until)
+            while first < len(labels) and labels[first, 0] + longest <= low:
+                first += 1
+            at = first
+            while at < len(labels) and labels[at, 0] < high:
+                if low < labels[at, 1] <= start:
+                    near[number], number = labels[at, 2], number + 1
+                    until = min(until, labels[at, 1] + window)
+                elif start < labels[at, 1]:
+                    near[number], number = labels[at, 2], number + (end <= labels[at, 0])
+                    until = min(until, labels[at, 0])
+                at += 1
+            if at < len(labels):
+                until = min(until, labels[at, 0] - window)
+            until *= end - start == 1
+            number = _list_changes(near[:number], sides, firsts, changes) if number else 0
+        uses[row] += weight
+        for change in range(number):
+            table[row, np.uint64(changes[change, 0])] += weight * changes[change, 1]
 
 
 @kernel
-def take_cells(table: np.ndarray, is_used: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The values that are not 0, and their (row, column). The table is then empty again."""
-    most, number = len(table) + is_used.sum() * table.shape[1], 0
-    values, places = np.empty(most, np.float32), np.empty((most, 2), np.int32)
-    for row in range(len(table)):
-        for column in range(table.shape[1] if is_used[row] else 1):
-            if table[row, column]:
-                values[number], places[number, 0], places[number, 1] = (
-                    table[row, column],
-                    row,
-                    column,
-                )
-                table[row, column], number = 0, number + 1
-        is_used[row] = False
-    return values[:number].copy(), places[:number].copy()
+def take_cells(
+    table: np.ndarray, uses: np.ndarray, first: int, end: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Empty some columns. Gives their values that were not 0, where, and how many in each row."""
+    most, number = (uses > 0).sum() * (end - first) + 1, 0
+    values, columns = np.empty(most, np.float32), np.empty(most, np.int32)
+    sizes = np.zeros(len(table), np.int32)
+    for row in np.flatnonzero(uses):
+        before = number
+        for column in range(first, end):
+            values[number], columns[number] = table[row, column], column - first
+            number += table[row, column] != 0
+            table[row, column] = 0
+        sizes[row] = number - before
+    return values[:number].copy(), columns[:number].copy(), sizes

@@ -56,10 +56,12 @@ def _candidates(word: str, any_slip: bool) -> dict[str, str]:
 
 def surroundings(store: TokenStore, terms: Terms) -> np.ndarray:
     """For the words' uses in a bounded sample: the id before, the word's own, and the one after."""
+    from pressdrift.tokens.scanning import find_rows
+
     documents = sample(store.documents(columns=["offset", "length", "digest"]), _SAMPLE)
     parts = [np.empty((3, 0), np.int64)]
     for ids, *_ in store.sentences(documents, as_spelt=True):
-        places = 1 + np.flatnonzero(terms.row_of.take(ids[1:-1]) >= 0)
+        places = 1 + find_rows(terms.row_of, ids[1:-1])[0]
         parts.append(np.array([ids[places + step] for step in (-1, 0, 1)], np.int64))
     return np.concatenate(parts, axis=1)
 

@@ -14,10 +14,10 @@ texts.zst          each document's text as it was read, in a frame of its own
 citations.parquet  a row per document: where that frame lies, and the record's other fields
 """
 
-import os
 from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cached_property
+from itertools import batched, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +31,7 @@ from pressdrift.files import damaged, find_damage, read_versioned, reading_store
 from pressdrift.versions import STORE_FORMAT
 
 PHRASE = 2**31
-CHUNK_TOKENS = 1_000_000
+CHUNK_TOKENS, _CHUNKS_AT_ONCE = 1_000_000, 16
 CITATIONS = {
     "text_size": pa.int64(),
     "member": pa.string(),
@@ -53,17 +53,34 @@ def split_phrases(ids: np.ndarray, bounds: np.ndarray) -> tuple[np.ndarray, np.n
     return ids[ids < PHRASE], edges - np.searchsorted(markers, edges), weights
 
 
+def _read_block(path: Path, starts: np.ndarray, ends: np.ndarray) -> tuple[memoryview, np.ndarray]:
+    """The ids of some ranges, and where each starts among them. Neighbours are read as one."""
+    order = starts.argsort()
+    reach = np.maximum.accumulate(ends[order])
+    is_first = np.r_[True, starts[order][1:] > reach[:-1]]
+    first, last = starts[order][is_first], reach[np.roll(is_first, -1)]
+    edges = bounds_of(last - first)
+    ids = np.empty(edges[-1], "<u4").data
+    with path.open("rb", buffering=512) as file:
+        for start, (a, b) in zip(first.tolist(), pairwise(edges.tolist()), strict=True):
+            file.seek(4 * start)
+            if file.readinto(ids[a:b]) != 4 * (b - a):
+                raise damaged(path)
+    joined = first.searchsorted(starts, "right") - 1
+    return ids, edges[joined] + starts - first[joined]
+
+
 def read_ranges(path: Path, documents: pd.DataFrame) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """The documents' ids in the order given, as chunks of (ids, bounds)."""
-    offsets, lengths = documents["offset"].to_numpy(), documents["length"].to_numpy()
-    with path.open("rb", buffering=0) as file:
-        descriptor = file.fileno()
-        for run in runs(lengths, CHUNK_TOKENS):
-            spans = zip((offsets[run] * 4).tolist(), (lengths[run] * 4).tolist(), strict=True)
-            data = b"".join([os.pread(descriptor, size, start) for start, size in spans])
-            if len(data) != 4 * lengths[run].sum():
-                raise damaged(path)
-            yield np.frombuffer(data, "<u4"), bounds_of(lengths[run])
+    offsets, lengths = (documents[name].to_numpy(np.int64) for name in ("offset", "length"))
+    for chunks in batched(runs(lengths, CHUNK_TOKENS), _CHUNKS_AT_ONCE, strict=False):
+        block = slice(chunks[0].start, chunks[-1].stop)
+        ids, places = _read_block(path, offsets[block], offsets[block] + lengths[block])
+        for chunk in chunks:
+            starts = places[chunk.start - block.start : chunk.stop - block.start]
+            spans = zip(starts.tolist(), (starts + lengths[chunk]).tolist(), strict=True)
+            data = bytearray().join([ids[start:end] for start, end in spans])
+            yield np.frombuffer(data, "<u4"), bounds_of(lengths[chunk])
 
 
 def is_year_only(documents: pd.DataFrame) -> np.ndarray:
@@ -236,9 +253,9 @@ class TokenStore:
 
     def counts(self, documents: pd.DataFrame, *, as_spelt: bool = False) -> np.ndarray:
         """How often each id occurs in the documents, dropped words included."""
+        from pressdrift.tokens.scanning import add_counts
+
         counts = np.zeros(len(self.trained), np.int64)
-        for ids, bounds, weights in self.sentences(
-            documents.sort_values("offset"), as_spelt=as_spelt
-        ):
-            np.add.at(counts, ids, np.repeat(weights, np.diff(bounds)) if weights.max() > 1 else 1)
+        for sentences in self.sentences(documents.sort_values("offset"), as_spelt=as_spelt):
+            add_counts(counts, *sentences)
         return counts

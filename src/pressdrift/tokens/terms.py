@@ -139,14 +139,15 @@ class Terms:
                 found.append(np.array([starts[done], starts[done] + length, rows]))
             going = (nodes >= 0) & (starts + length < limits)
             starts, limits, nodes = starts[going], limits[going], nodes[going]
-        uses = Uses(*np.concatenate(found, axis=1))
+        uses = Uses(*np.concatenate(found, axis=1, dtype=np.int32))
         return uses.where(uses.starts.argsort(kind="stable"))
 
     def find(self, ids: np.ndarray, bounds: np.ndarray) -> Uses:
         """The uses of words and phrases alike."""
-        rows = self.row_of.take(ids)
-        starts = np.flatnonzero(rows >= 0)
-        words = Uses(starts, starts + 1, rows[starts].astype(np.int64))
+        from pressdrift.tokens.scanning import find_rows
+
+        starts, rows = find_rows(self.row_of, ids)
+        words = Uses(starts, starts + 1, rows)
         if not len((phrases := self.phrases(ids, bounds)).starts):
             return words
         uses = Uses(*map(np.concatenate, zip(words, phrases, strict=True)))

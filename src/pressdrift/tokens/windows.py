@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pressdrift.arrays import bounds_of
+from pressdrift.arrays import bounds_of, ranges
 from pressdrift.tokens.store import TokenStore
 from pressdrift.tokens.terms import Terms, Uses
 
@@ -46,39 +46,44 @@ def count_nearby(
 ) -> Nearby:
     """`labels` has each one's column. Words that a filter drops hold their places, uncounted."""
     from pressdrift.tokens.pairs import add_pairs, take_cells
+    from pressdrift.tokens.scanning import look_up
 
-    marks, terms, column_of = (
-        Terms(store, [*labels]),
-        Terms(store, words),
-        np.array([*labels.values()]),
-    )
-    row_of = np.where(
-        store.trained, np.where(terms.row_of < 0, len(words), terms.row_of), len(words) + 1
-    )
-    widths = [1, column_of.max() + 1, *(2 * s.left_out.max() + 2 for s in comparisons.values())]
+    marks, terms = Terms(store, [*labels]), Terms(store, words)
+    column_of = np.array([*labels.values()])
+    row_of = np.where(terms.row_of < 0, len(words), terms.row_of)
+    row_of[~store.trained] = len(words) + 1
+    widths = [column_of.max() + 1, *(2 * s.left_out.max() + 2 for s in comparisons.values())]
     firsts = bounds_of(np.array(widths))
-    sides = np.array([*comparisons.values()], np.int64).reshape(len(comparisons), 2, widths[1])
-    table, is_used = np.zeros((len(words) + 2, firsts[-1])), np.zeros(len(words) + 2, bool)
+    sides = np.array([*comparisons.values()], np.int64).reshape(len(comparisons), 2, widths[0])
+    table, by_use = np.zeros((len(words) + 2, firsts[-1])), np.zeros((len(parts), len(words) + 2))
     cells: list[list[tuple]] = [[] for _ in widths]
-    for number, documents in enumerate(parts):
-        for ids, bounds, weights in store.sentences(documents):
-            found, places = marks.find(ids, bounds), np.arange(len(ids) + 1)
+    for documents, counts in zip(parts, by_use, strict=True):
+        for ids, bounds, weights in store.sentences(documents.sort_values("offset")):
+            found, places = marks.find(ids, bounds), np.arange(len(ids) + 1, dtype=np.int32)
             near = np.column_stack([found.starts, found.ends, column_of[found.rows]])
-            for uses in (
-                Uses(places[:-1], places[1:], row_of.take(ids).astype(np.int64)),
-                terms.phrases(ids, bounds),
-            ):
-                add_pairs(*uses, near, bounds, weights, WINDOW, sides, firsts[2:], table, is_used)
-        values, spots = take_cells(table[:-1], is_used[:-1])
-        rows, columns = spots.T
+            every_word = Uses(places[:-1], places[1:], look_up(row_of, ids))
+            for uses in (every_word, terms.phrases(ids, bounds)):
+                add_pairs(*uses, near, bounds, weights, WINDOW, sides, firsts[1:], table, counts)
         for kind, (first, end) in zip(cells, pairwise(firsts.tolist()), strict=True):
-            own = (columns >= first) & (columns < end)
-            kind.append((values[own], rows[own], (columns[own] - first) * len(parts) + number))
-    tables = []
-    for width in widths:
-        values, *at = map(np.concatenate, zip(*cells.pop(0), strict=True))
-        tables.append(
-            sparse.csr_array((values, at), (len(words) + 1, width * len(parts))).astype(float)
-        )
-    by_use, pairs, *passages = tables
-    return Nearby(by_use, pairs, dict(zip(comparisons, passages, strict=True)), terms.is_phrase)
+            kind.append(take_cells(table[:-1], counts[:-1], first, end))
+    pairs, *passages = (_side_by_side(cells.pop(0), width) for width in widths)
+    return Nearby(
+        sparse.csr_array(by_use[:, :-1].T),
+        pairs,
+        dict(zip(comparisons, passages, strict=True)),
+        terms.is_phrase,
+    )
+
+
+def _side_by_side(parts: list[tuple], width: int) -> sparse.csr_array:
+    """One table from each part's `take_cells`, which are let go one by one."""
+    number, bounds = len(parts), bounds_of(sum(sizes for *_, sizes in parts))
+    bounds = bounds.astype(sparse.get_index_dtype(maxval=bounds[-1]))
+    values, columns = np.empty(bounds[-1]), np.empty(bounds[-1], bounds.dtype)
+    free = bounds[:-1].copy()
+    for part in range(number):
+        own_values, own_columns, sizes = parts.pop(0)
+        places = ranges(free, sizes)
+        values[places], columns[places] = own_values, own_columns * number + part
+        free += sizes
+    return sparse.csr_array((values, columns, bounds), (len(free), width * number))

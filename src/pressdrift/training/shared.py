@@ -10,7 +10,6 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from pressdrift.arrays import bounds_of
 from pressdrift.tokens.quality import sample
 from pressdrift.tokens.store import TokenStore
 from pressdrift.tokens.terms import Terms
@@ -19,6 +18,7 @@ from pressdrift.training.feed import vocabulary_of
 from pressdrift.vectors import Vectors
 
 THIN_USES = 20
+_BLOCK = 4096
 
 
 def base_documents(documents: pd.DataFrame) -> pd.DataFrame:
@@ -35,33 +35,32 @@ class SharedSpace:
 
     @cached_property
     def _context_of(self) -> np.ndarray:
-        return self.store.positions_in(self.base.index_to_key)
+        from pressdrift.training.fast.contexts import DROPPED
+
+        rows = self.store.positions_in(self.base.index_to_key)
+        rows[~self.store.trained] = DROPPED
+        return rows
 
     @cached_property
     def _transformed(self) -> np.ndarray:
         """The transform is linear, so it can come before the averaging."""
-        vectors, transform = self.base.vectors, self.base.transform
-        return np.array(
-            vectors if transform is None else vectors @ transform.T, np.float32, order="C"
-        )
+        vectors = np.array(self.base.vectors, np.float32, order="C")
+        if self.base.transform is not None:
+            for block in np.split(vectors, range(_BLOCK, len(vectors), _BLOCK)):
+                block[:] = block @ self.base.transform.T
+        return vectors
 
     def sums(self, documents: pd.DataFrame, terms: Terms) -> tuple[np.ndarray, np.ndarray]:
         """Each term's vector times its uses, and those uses. Dropped words hold no place."""
-        from pressdrift.training.fast.contexts import add_contexts
+        from pressdrift.tokens.scanning import look_up
+        from pressdrift.training.fast.contexts import add_contexts, without_dropped
 
         uses = np.zeros(len(terms.is_phrase))
         sums = np.zeros((len(uses), self.base.vectors.shape[1]), np.float32)
         for ids, bounds, weights in self.store.sentences(documents.sort_values("digest")):
-            found, kept = terms.find(ids, bounds), self.store.trained.take(ids)
-            if not kept.all():
-                places = bounds_of(kept)
-                # A phrase may be all dropped words; then it needs a place within its sentence.
-                counts = kept[found.starts] | terms.is_phrase[found.rows]
-                limits = bounds[bounds.searchsorted(found.starts, "right")]
-                found = found.where(counts & (places[found.starts] < places[limits]))
-                found = found._replace(starts=places[found.starts], ends=places[found.ends])
-                ids, bounds = ids[kept], places[bounds]
-            text = (self._context_of.take(ids), bounds, weights)
+            found, text = terms.find(ids, bounds), (look_up(self._context_of, ids), bounds, weights)
+            if text[0].min(initial=0) < -1:
+                found, text = without_dropped(found, text, terms.is_phrase)
             add_contexts(found, text, self._transformed, self.window, sums, uses)
         return sums, uses
 

@@ -87,8 +87,9 @@ def audit_lexicons(
     for place, documents in parts_of(
         store, periods_of(design.years, design.periods.coarse.in_months)
     ):
+        in_order = documents.sort_values("offset")
         once, every = (
-            terms.counts(s.sentences(documents))[rows] for s in (store, store.with_reprints())
+            terms.counts(s.sentences(in_order))[rows] for s in (store, store.with_reprints())
         )
         count = every if design.keeps_reprints and is_separate else once
         parts.append(table.assign(**place, count=count, count_once=once, repeated=every - once))

@@ -110,15 +110,17 @@ class _Explainer:
             f"{first} and {shares[-1]:.0%} in {last}"
         )
 
-    def documents(self, effect: Effect, scale: float) -> pd.Series:
-        """The largest shares, from the sources that have at least half of their part of it."""
-        source = self._archive.source[effect.document]
-        amounts, weights = (np.bincount(source, each) for each in (effect.amounts, effect.weights))
+    def documents(self, effect: Effect, totals: np.ndarray, scale: float) -> pd.Series:
+        """The largest shares, from the sources that have at least half of their part of it.
+
+        `totals` has the effect's amounts by document.
+        """
+        source = self._archive.source
+        weights = np.bincount(effect.document, effect.weights, len(source))
+        amounts, weights = (np.bincount(source, each) for each in (totals, weights))
         has_it = (amounts / scale >= 0.5 * weights / weights.sum()) | (amounts == amounts.max())
-        documents, row = np.unique(effect.document, return_inverse=True)
-        shares = pd.Series(np.bincount(row, effect.amounts * has_it[source]) / scale, documents)
-        is_text = ~self._documents["phrases"].to_numpy()[documents]
-        return shares[(shares > 0) & is_text].round(9).nlargest(LISTED)
+        shares = pd.Series(totals * has_it[source] / scale)
+        return shares[(shares > 0) & ~self._documents["phrases"]].round(9).nlargest(LISTED)
 
     def located(
         self, effects: Effects, leading: Sequence[tuple[Row, Effect, pd.Series]]
@@ -188,9 +190,10 @@ def explain(
             if not effect.amounts.any():
                 continue
             total = effect.amounts.sum()
-            scale = max(total, float(np.linalg.norm(np.bincount(effect.document, effect.amounts))))
-            shares = explainer.documents(effect, scale)
-            top = np.isin(effect.document, shares.index)
+            totals = np.bincount(effect.document, effect.amounts, len(archive.documents))
+            scale = max(total, float(np.linalg.norm(totals)))
+            shares = explainer.documents(effect, totals, scale)
+            top = np.flatnonzero(archive.documents.index.isin(shares.index)[effect.document])
             leading.append((row, Effect(*(column[top] for column in effect)), shares))
             by_word = pd.Series(np.bincount(effect.term, effect.amounts, len(terms)) / scale, terms)
             ranked = by_word[by_word > 0].round(9).nlargest(LISTED).rename_axis("word")

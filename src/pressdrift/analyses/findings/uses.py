@@ -7,9 +7,11 @@ import numpy as np
 import pandas as pd
 
 from pressdrift.arrays import ratio
+from pressdrift.tokens.scanning import add_counts, look_up
 from pressdrift.tokens.store import TokenStore
 from pressdrift.tokens.terms import Stretch, Terms, Uses, stretches
 from pressdrift.tokens.windows import WINDOW
+from pressdrift.training.fast.contexts import add_contexts
 
 
 class Cells(NamedTuple):
@@ -37,12 +39,10 @@ class Company:
         self, documents: pd.DataFrame
     ) -> Iterator[tuple[Stretch, Uses, np.ndarray, np.ndarray]]:
         """With each use's scores, and each token's row."""
-        from pressdrift.training.fast.contexts import add_contexts
-
         for stretch in stretches(self._store, documents):
             ids, bounds = stretch[:2]
             uses, phrases = self._terms.find(ids, bounds), self._words.phrases(ids, bounds)
-            rows = self._row_of.take(ids)
+            rows = look_up(self._row_of, ids)
             rows[phrases.starts] = phrases.rows
             sums, number = (
                 np.zeros((len(uses.rows), self._scores.shape[1]), np.float32),
@@ -54,11 +54,9 @@ class Company:
 
     def cells(self, documents: pd.DataFrame) -> tuple[Cells, np.ndarray]:
         """By the documents' index; and the mean scores of all their words."""
-        parts, counts = [], np.zeros(len(self._scores))
+        parts, counts = [], np.zeros(len(self._scores), np.int64)
         for stretch, uses, sums, rows in self._scored(documents):
-            counts += np.bincount(
-                rows, np.repeat(stretch.weights, np.diff(stretch.bounds)), len(counts)
-            )
+            add_counts(counts, rows.view(np.uint32), stretch.bounds, stretch.weights)
             keys = stretch.locate(uses)[0] * len(self.terms) + uses.rows
             keys, cell = np.unique(keys, return_inverse=True)
             number = np.bincount(cell, stretch.weights[stretch.piece_of(uses)], len(keys))

@@ -1,12 +1,16 @@
 """Adding up the vectors of the words around each word."""
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 
 from pressdrift.compiling import kernel
 from pressdrift.tokens.terms import Uses
 
 Text = tuple[np.ndarray, np.ndarray, np.ndarray]
-_NARROW = 12
+DROPPED = -2
+_NARROW, _RING = 12, 128
 
 
 def add_contexts(
@@ -18,40 +22,86 @@ def add_contexts(
     neighbour with no vector holds its place. `totals` are the sums, and the number of uses that
     had a neighbour with one.
     """
-    add = _add_by_running_sums if vectors.shape[1] <= _NARROW else _add_by_term
-    add(*uses, *text, vectors, window, *totals)
+    width = vectors.shape[1]
+    add = _by_running_sums(width) if width <= _NARROW and window < _RING / 4 else _add_by_term
+    add(*(np.require(column, np.int32, "CW") for column in uses), *text, vectors, window, *totals)
+
+
+def without_dropped(uses: Uses, text: Text, is_phrase: np.ndarray) -> tuple[Uses, Text]:
+    """The text without its `DROPPED` tokens, and the uses at their new places."""
+    contexts, bounds, weights = text
+    length, number = _close_up(*uses, contexts, bounds := bounds.copy(), is_phrase)
+    return Uses(*(column[:number] for column in uses)), (contexts[:length], bounds, weights)
 
 
 @kernel
-def _add_by_running_sums(
+def _close_up(
     starts: np.ndarray,
     ends: np.ndarray,
     rows: np.ndarray,
     contexts: np.ndarray,
     bounds: np.ndarray,
-    weights: np.ndarray,
-    vectors: np.ndarray,
-    window: int,
-    sums: np.ndarray,
-    uses: np.ndarray,
-) -> None:
-    width, sentence = vectors.shape[1], 0
-    before = np.zeros((len(contexts) + 1, width + 1))
-    for place, word in enumerate(contexts):
-        before[place + 1, width] = before[place, width] + (word >= 0)
-        for k in range(width):
-            before[place + 1, k] = before[place, k] + vectors[word, k] * (word >= 0)
-    for use, row in enumerate(rows):
-        start, end = starts[use], ends[use]
-        while bounds[sentence + 1] <= start:
+    is_phrase: np.ndarray,
+) -> tuple[int, int]:
+    """In place. Gives the numbers of tokens and of uses that are left."""
+    places, length = np.empty(len(contexts) + 1, np.int32), 0
+    for place in range(len(contexts)):
+        places[place], contexts[length] = length, contexts[place]
+        length += contexts[place] != DROPPED
+    places[-1], number, sentence = length, 0, 0
+    for use in range(len(rows)):
+        while bounds[sentence + 1] <= starts[use]:
             sentence += 1
-        low, high = max(start - window, bounds[sentence]), min(end + window, bounds[sentence + 1])
-        a, b, c, d = before[low], before[start], before[end], before[high]
-        neighbours = b[width] - a[width] + d[width] - c[width]
-        if neighbours > 0:
-            uses[row] += weights[sentence]
-            for k in range(width):
-                sums[row, k] += weights[sentence] / neighbours * (b[k] - a[k] + d[k] - c[k])
+        start, end, row = places[starts[use]], places[ends[use]], rows[use]
+        starts[number], ends[number], rows[number] = start, end, row
+        # A phrase may be all dropped words; then it needs a place within its sentence.
+        number += (start < end) | is_phrase[row] & (start < places[bounds[sentence + 1]])
+    for sentence in range(len(bounds)):
+        bounds[sentence] = places[bounds[sentence]]
+    return length, number
+
+
+@cache
+def _by_running_sums(width: int) -> Callable[..., None]:
+    @kernel
+    def add(
+        starts: np.ndarray,
+        ends: np.ndarray,
+        rows: np.ndarray,
+        contexts: np.ndarray,
+        bounds: np.ndarray,
+        weights: np.ndarray,
+        vectors: np.ndarray,
+        window: int,
+        sums: np.ndarray,
+        uses: np.ndarray,
+    ) -> None:
+        """Only the latest sums are kept, and text that is far from every use is skipped."""
+        before, sentence, done = np.zeros((_RING, width + 1)), np.uint64(0), np.uint64(0)
+        one, last = np.uint64(1), np.uint64(_RING - 1)  # Signed indices are checked for their sign.
+        for use in range(len(rows)):
+            start, end, row = starts[use], ends[use], np.uint64(rows[use])
+            while bounds[sentence + one] <= start:
+                sentence += one
+            low = np.uint64(max(start - window, bounds[sentence]))
+            high = np.uint64(min(end + window, bounds[sentence + one]))
+            done = max(done, low)
+            while done < high:
+                word, old, new = contexts[done], done & last, (done + one) & last
+                known, at = np.float32(word >= 0), np.uint64(max(word, 0))
+                before[new, width] = before[old, width] + known
+                for k in range(width):
+                    before[new, k] = before[old, k] + vectors[at, k] * known
+                done += one
+            a, b, c, d = low & last, np.uint64(start) & last, np.uint64(end) & last, high & last
+            neighbours = before[b, width] - before[a, width] + before[d, width] - before[c, width]
+            if neighbours > 0:
+                uses[row] += weights[sentence]
+                for k in range(width):
+                    total = before[b, k] - before[a, k] + before[d, k] - before[c, k]
+                    sums[row, k] += weights[sentence] / neighbours * total
+
+    return add
 
 
 @kernel
@@ -95,8 +145,9 @@ def _add_by_term(
         number, share_of[0] = 0, 1
         for at in range(edges[row], edges[row + 1]):
             for side in (0, 2):
-                for place in range(spans[at, side], spans[at, side + 1]):
-                    met[number] = word = contexts[place] + 1
+                for place in range(np.uint64(spans[at, side]), np.uint64(spans[at, side + 1])):
+                    word = np.uint64(contexts[place] + 1)
+                    met[np.uint64(number)] = word
                     number += share_of[word] == 0
                     share_of[word] += shares[at]
         if not number:
