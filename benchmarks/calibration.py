@@ -16,6 +16,7 @@ from itertools import product
 import dated
 import numpy as np
 import pandas as pd
+import shuffles
 from cases import (
     CASES,
     PREPOSITIONS,
@@ -248,6 +249,7 @@ PARTS = {
     "random-groups": (dated.random_groups, True, ["Gap in valence"]),
     "planted-changes": (dated.planted, True, [*dated.PLANTED, "Median interval, years"]),
     "planted-groups": (dated.planted_in_groups, True, dated.IN_GROUPS),
+    "fewer-shuffles": (shuffles.fewer, True, shuffles.COLUMNS),
     "census": (census, False, ["Shared", "Separate", "The whole text's model"]),
     "profiles": (
         profiles,
