@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pressdrift.formatting import format_list
-from pressdrift.scores.lookup import present, unit_vectors, word_counts
+from pressdrift.scores.lookup import counts_of, rows_of, unit_rows
 from pressdrift.vectors import Vectors
 
 Labels = Sequence[str]
@@ -32,12 +32,13 @@ class Cosines:
     """
 
     def __init__(self, model: Vectors, words: Iterable[str], labels: Iterable[str]) -> None:
-        self.words = pd.Index(present(model, dict.fromkeys(words)), dtype=object, name="word")
-        self.labels = present(model, dict.fromkeys(labels))
-        self.counts = word_counts(model, self.words)
-        self._of_words, self._of_labels = (
-            unit_vectors(model, w) for w in (self.words, self.labels)
+        rows, of_labels = (rows_of(model, dict.fromkeys(w)) for w in (words, labels))
+        spelt, self.labels = (
+            [model.index_to_key[i] for i in r.tolist()] for r in (rows, of_labels)
         )
+        self.words = pd.Index(np.array(spelt, object), dtype=object, name="word")
+        self.counts = counts_of(model, rows)
+        self._of_words, self._of_labels = unit_rows(model, rows), unit_rows(model, of_labels)
 
     @cached_property
     def matrix(self) -> np.ndarray:
@@ -49,7 +50,8 @@ class Cosines:
     def mac(self, label_sets: Sequence[Labels]) -> np.ndarray:
         """MAC(G, w): the mean cosine of w to G's labels (Ma, Peng and Zhu, equation 1)."""
         weights = self._weights(label_sets)
-        means = np.linalg.multi_dot([self._of_words, self._of_labels.T, weights])
+        is_few = len(self.labels) <= 2 * len(label_sets)
+        means = self.matrix @ weights if is_few else self._of_words @ (self._of_labels.T @ weights)
         return np.where(weights.any(axis=0), means, np.nan)
 
     def distance(self, label_sets: Sequence[Labels], kind: str = "euclidean") -> np.ndarray:

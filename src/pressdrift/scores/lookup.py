@@ -1,40 +1,53 @@
 """Looking words up in a model. A word with an all-zero vector counts as missing."""
 
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 import numpy as np
+import pandas as pd
 
 from pressdrift.vectors import Vectors
 
 
-def _rows(model: Vectors, words: Iterable[str]) -> np.ndarray:
-    index = model.key_to_index
-    rows = np.array([index[word] for word in words if word in index], dtype=np.intp)
+def rows_of(model: Vectors, words: Iterable[str]) -> np.ndarray:
+    """Those of the words that the model has a vector for, in order."""
+    listed = words.tolist() if isinstance(words, pd.Index) else words
+    rows = np.fromiter(map(model.key_to_index.get, listed, repeat(-1), strict=False), np.intp)
+    rows = rows[rows >= 0]
     # The first number nearly always settles it, which spares reading whole rows from disk.
     filled = model.vectors[rows, 0] != 0
-    filled[~filled] = model.vectors[rows[~filled]].any(axis=1)
+    if not filled.all():
+        filled[~filled] = model.vectors[rows[~filled]].any(axis=1)
     return rows[filled]
 
 
 def present(model: Vectors, words: Iterable[str]) -> list[str]:
     """Those of the words that the model has a vector for, in order."""
-    return [model.index_to_key[row] for row in _rows(model, words).tolist()]
+    return [model.index_to_key[row] for row in rows_of(model, words).tolist()]
 
 
 def raw_vectors(model: Vectors, words: Iterable[str]) -> np.ndarray:
     """The vectors of the words that are present, a row each."""
-    return np.asarray(model.vectors[_rows(model, words)], dtype=np.float64)
+    return np.asarray(model.vectors[rows_of(model, words)], dtype=np.float64)
 
 
 def unit_vectors(model: Vectors, words: Iterable[str]) -> np.ndarray:
     """The vectors of the words that are present, scaled to length 1."""
-    vectors = raw_vectors(model, words)
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    return unit_rows(model, rows_of(model, words))
+
+
+def unit_rows(model: Vectors, rows: np.ndarray) -> np.ndarray:
+    vectors = np.asarray(model.vectors[rows], dtype=np.float64)
+    vectors /= np.sqrt(np.vecdot(vectors, vectors))[:, None]
+    return vectors
 
 
 def word_counts(model: Vectors, words: Iterable[str]) -> np.ndarray:
     """How often each present word occurs in the model's text; NaN where that is not known."""
-    rows = _rows(model, words)
+    return counts_of(model, rows_of(model, words))
+
+
+def counts_of(model: Vectors, rows: np.ndarray) -> np.ndarray:
     counts = model.expandos.get("count")
     return np.full(len(rows), np.nan) if counts is None else counts[rows].astype(np.float64)
 

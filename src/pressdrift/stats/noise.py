@@ -17,7 +17,7 @@ from pressdrift.training.plan import source_documents
 from pressdrift.training.variants import spans
 from pressdrift.vectors import Vectors
 
-RUNS, DEALS = 80, 60
+RUNS, DEALS, _PERIODS_AT_ONCE = 80, 60, 40
 TWO_HALVES = {"-2": 0.5, "-1": 0.5}
 NO_NOISE = "the noise of separate vectors needs documents, two periods and `controls.shuffles`"
 
@@ -84,6 +84,16 @@ def likeness(residuals: np.ndarray) -> float:
     """How much the variance of a mean grows because neighbouring runs are alike, as in AR(1)."""
     rho = np.clip(residuals[1:] @ residuals[:-1] / max(residuals @ residuals, 1e-300), 0, 0.8)
     return float((1 + rho) / (1 - rho))
+
+
+def _dealt(hands: np.ndarray, parts: Sequence[tuple]) -> Iterator[tuple[np.ndarray, ...]]:
+    """For each hand, the parts' sums and uses by period. Reading them for several is faster."""
+    for some in np.array_split(hands, -(-hands.shape[0] * hands.shape[1] // _PERIODS_AT_ONCE)):
+        joined = (
+            np.concatenate([np.tensordot(some, part, 1) for part in of], axis=2)
+            for of in zip(*parts, strict=True)
+        )
+        yield from zip(*joined, strict=True)
 
 
 class Shuffles:
@@ -163,11 +173,8 @@ class Shuffles:
         )
         if self.shares is TWO_HALVES:
             periods, least = np.arange(self.issues) % 2, least // 2
-        for hand in deal(periods, self._runs.tokens[self._used], self._seed, deals):
-            vectors, counts = (
-                np.concatenate([np.tensordot(hand, part, 1) for part in of], axis=1)
-                for of in zip(*parts, strict=True)
-            )
+        hands = deal(periods, self._runs.tokens[self._used], self._seed, deals)
+        for vectors, counts in _dealt(hands, parts):
             vectors[(counts < least) & (np.arange(len(wanted)) >= len(self._labels))] = 0
             models = {
                 start: Vectors(wanted, vectors[i], {"count": counts[i]})

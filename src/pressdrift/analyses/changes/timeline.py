@@ -35,7 +35,13 @@ RUNS, RUNS_IN_A_WINDOW = 60, 8
 def undated_bias(models: Catalogue, words: pd.Index, lists: WordLists, distance: str) -> np.ndarray:
     """Each word's (row's) bias in each comparison, less that of the average word."""
     first, second = zip(*(lists.compared(name).values() for name in lists.comparisons), strict=True)
-    return undated_scores(models, words, lists.labels, lambda c: c.bias(first, second, distance))
+    return models.remember(
+        "undated bias",
+        (words.tolist(), first, second),
+        lambda: undated_scores(
+            models, words, lists.labels, lambda c: c.bias(first, second, distance)
+        ),
+    )
 
 
 def log_odds_by_run(near: np.ndarray, everyone: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
