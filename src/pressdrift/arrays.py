@@ -1,7 +1,9 @@
 """Ragged data in flat arrays, and means with missing values."""
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +24,24 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     positions = np.repeat(starts - bounds[:-1], lengths)
     positions += np.arange(bounds[-1])
     return positions
+
+
+def join_rows(parts: list[tuple], *kinds: Any) -> tuple[np.ndarray, ...]:
+    """Join ragged arrays row by row: the rows' bounds, and then an array of each kind.
+
+    A part is its rows' lengths and its arrays. The list is emptied, to free their memory.
+    """
+    bounds = bounds_of(reduce(np.add, (lengths for lengths, *_ in parts)))
+    shapes = (array.shape[1:] for array in parts[0][1:])
+    joined = [np.empty((bounds[-1], *s), kind) for s, kind in zip(shapes, kinds, strict=True)]
+    free = bounds[:-1].copy()
+    while parts:
+        lengths, *arrays = parts.pop(0)
+        places = ranges(free, lengths)
+        for whole, array in zip(joined, arrays, strict=True):
+            whole[places] = array
+        free += lengths
+    return bounds, *joined
 
 
 def runs(lengths: np.ndarray, size: int) -> Iterator[slice]:

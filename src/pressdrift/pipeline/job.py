@@ -6,6 +6,7 @@ import multiprocessing
 import pkgutil
 from collections.abc import Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -69,7 +70,8 @@ def _call(name: str, given: dict[str, Any], outputs: dict[str, Path], layout: La
         if {"models", "lists"} <= arguments.keys():
             from pressdrift.training.adjustments import with_phrases
 
-            arguments["models"] = with_phrases(arguments["models"], arguments["lists"].words)
+            models = replace(arguments["models"], kept=layout.work / "sums" / function.__name__)
+            arguments["models"] = with_phrases(models, arguments["lists"].words)
         if "figures" in outputs:
             from pressdrift.analyses.names import draw_named
             from pressdrift.plotting import Look

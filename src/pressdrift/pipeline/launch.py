@@ -27,6 +27,9 @@ def load_libraries() -> None:
     if multiprocessing.get_start_method() == "forkserver":
         # A script of the user's, such as random.py, would otherwise pass for Python's own.
         os.environ["PYTHONSAFEPATH"] = "1"
+        # glibc would hand each chunk of text's arrays back to the system, and fetch them anew.
+        os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
+        os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**27))
         multiprocessing.set_forkserver_preload(["__main__", "pressdrift.pipeline.preload"])
         forkserver.ensure_running()
 

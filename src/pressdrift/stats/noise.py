@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from pressdrift.arrays import bounds_of
+from pressdrift.files import fingerprint
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.scores.lookup import present
 from pressdrift.tokens.store import issue_numbers
-from pressdrift.tokens.terms import Terms
 from pressdrift.training.catalogue import COARSE, REAL, Catalogue, Kind, PlannedModel
 from pressdrift.training.plan import source_documents
+from pressdrift.training.sums import sums_by_run
 from pressdrift.training.variants import spans
 from pressdrift.vectors import Vectors
 
@@ -136,13 +137,9 @@ class Shuffles:
     def _sums(self, words: list[str]) -> tuple[np.ndarray, ...]:
         """By run and word, the vectors times their uses, and those uses."""
         assert self._runs
-        space, runs = self._models.shared, self._runs.documents
-        terms = Terms(space.store, words)
-        sums = np.empty((self.issues, len(words), space.base.vectors.shape[1]), np.float32)
-        uses = np.empty(sums.shape[:2], np.float32)
-        for row, run in enumerate(self._used if words else ()):
-            sums[row], uses[row] = space.sums(runs[run], terms)
-        return sums, uses
+        models, runs = self._models, [self._runs.documents[run] for run in self._used]
+        name = fingerprint(self._source, models.entries[0].language)
+        return sums_by_run(models.shared, runs, words, models.kept and models.kept / name)
 
     def each(
         self, words: Sequence[str], more: Sequence[str] = (), deals: int = DEALS

@@ -90,7 +90,7 @@ def add_pairs(
 def take_cells(
     table: np.ndarray, uses: np.ndarray, first: int, end: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Empty some columns. Gives their values that were not 0, where, and how many in each row."""
+    """Empty some columns. Gives how many values in each row were not 0, those, and where."""
     most, number = (uses > 0).sum() * (end - first) + 1, 0
     values, columns = np.empty(most, np.float32), np.empty(most, np.int32)
     sizes = np.zeros(len(table), np.int32)
@@ -101,4 +101,4 @@ def take_cells(
             number += table[row, column] != 0
             table[row, column] = 0
         sizes[row] = number - before
-    return values[:number].copy(), columns[:number].copy(), sizes
+    return sizes, values[:number].copy(), columns[:number].copy()

@@ -9,7 +9,7 @@ def _checked(ids: np.ndarray, table: np.ndarray) -> np.ndarray:
     """The kernels check no bounds, and take one type."""
     if len(ids) and ids.max() >= len(table):
         raise IndexError("the token store has an id that is no word")
-    return np.require(ids, np.uint32, "CW")
+    return np.require(ids, np.uint32, ["C", "W"])
 
 
 def look_up(table: np.ndarray, ids: np.ndarray) -> np.ndarray:

@@ -17,6 +17,7 @@ citations.parquet  a row per document: where that frame lies, and the record's o
 from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cached_property
+from io import BufferedReader, FileIO
 from itertools import batched, pairwise
 from pathlib import Path
 
@@ -61,7 +62,7 @@ def _read_block(path: Path, starts: np.ndarray, ends: np.ndarray) -> tuple[memor
     first, last = starts[order][is_first], reach[np.roll(is_first, -1)]
     edges = bounds_of(last - first)
     ids = np.empty(edges[-1], "<u4").data
-    with path.open("rb", buffering=512) as file:
+    with BufferedReader(FileIO(path), 512) as file:
         for start, (a, b) in zip(first.tolist(), pairwise(edges.tolist()), strict=True):
             file.seek(4 * start)
             if file.readinto(ids[a:b]) != 4 * (b - a):

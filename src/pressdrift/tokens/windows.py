@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pressdrift.arrays import bounds_of, ranges
+from pressdrift.arrays import bounds_of, join_rows
 from pressdrift.tokens.store import TokenStore
 from pressdrift.tokens.terms import Terms, Uses
 
@@ -76,14 +76,10 @@ def count_nearby(
 
 
 def _side_by_side(parts: list[tuple], width: int) -> sparse.csr_array:
-    """One table from each part's `take_cells`, which are let go one by one."""
-    number, bounds = len(parts), bounds_of(sum(sizes for *_, sizes in parts))
+    """One table from each part's `take_cells`."""
+    shape = (len(parts[0][0]), width * len(parts))
+    for number, (*_, columns) in enumerate(parts):
+        columns[:] = columns * len(parts) + number
+    bounds, values, columns = join_rows(parts, float, np.int32)
     bounds = bounds.astype(sparse.get_index_dtype(maxval=bounds[-1]))
-    values, columns = np.empty(bounds[-1]), np.empty(bounds[-1], bounds.dtype)
-    free = bounds[:-1].copy()
-    for part in range(number):
-        own_values, own_columns, sizes = parts.pop(0)
-        places = ranges(free, sizes)
-        values[places], columns[places] = own_values, own_columns * number + part
-        free += sizes
-    return sparse.csr_array((values, columns, bounds), (len(free), width * number))
+    return sparse.csr_array((values, columns, bounds), shape)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pressdrift.errors import UserError
@@ -89,6 +90,8 @@ class Catalogue:
     """The uses of the lists' phrases in a language's text."""
     memory: dict[tuple, tuple[Any, Any]] | None = None
     """In a notebook, what one question leaves for the next."""
+    kept: Path | None = None
+    """In a job, a folder for what it leaves for its next run."""
 
     def remember[T](self, name: Hashable, given: Any, make: Callable[[], T]) -> T:
         """What `make` gives, or gave the last time for this name if `given` is the same."""

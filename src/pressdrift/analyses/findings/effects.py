@@ -13,8 +13,22 @@ from scipy import sparse
 from pressdrift.analyses.bias.tally import capped, damped
 from pressdrift.analyses.changes.gaps import rivals
 from pressdrift.analyses.changes.timeline import undated_bias
-from pressdrift.analyses.findings.uses import Cells, Company
-from pressdrift.arrays import bounds_of, ranges, ratio
+from pressdrift.analyses.findings.moments import (
+    SCORES,
+    TIME,
+    TIME_TIME,
+    TIME_VALUE,
+    USES,
+    VALUE,
+    Z_TIME,
+    Z_VALUE,
+    ZZ,
+    Z,
+    add_amounts,
+    add_moments,
+)
+from pressdrift.analyses.findings.uses import Company
+from pressdrift.arrays import ratio
 from pressdrift.config.analysis import Event
 from pressdrift.config.study import is_total
 from pressdrift.lexicons.wordlists import WordLists
@@ -76,20 +90,25 @@ class Archive:
 
 
 class Effect(NamedTuple):
-    """Arrays with an entry per cell. `amounts` add up to the effect, in its own direction."""
+    """Its amounts add up to the effect, in its own direction."""
 
-    document: np.ndarray
-    term: np.ndarray
-    weights: np.ndarray
-    values: np.ndarray
+    documents: np.ndarray
+    """A row for each, with the columns of `moments.add_amounts`."""
     amounts: np.ndarray
-    per_score: np.ndarray
-    """What a rise in the cell's score would add."""
+    """By term, as are `weights`."""
+    weights: np.ndarray
 
 
-def _centred(values: np.ndarray, weights: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    means = ratio(np.bincount(groups, weights * values), np.bincount(groups, weights))
-    return values - np.nan_to_num(means)[groups]
+def _means(sums: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """From `moments` by (term, part), the means in each part's group."""
+    totals = np.einsum("tpk,pq->tqk", sums, groups[:, None] == groups, optimize=True)
+    return np.nan_to_num(ratio(totals, totals[..., [USES]]))
+
+
+def _trend_beside_turn(covariances: np.ndarray) -> float:
+    """The slope over time in a regression on time and the contrast."""
+    normal = covariances.take([[ZZ, Z_TIME], [Z_TIME, TIME_TIME]])
+    return np.linalg.lstsq(normal, covariances[[Z_VALUE, TIME_VALUE]], 1e-11)[0][1]
 
 
 class Effects:
@@ -144,14 +163,9 @@ class Effects:
         self.company = Company(
             models.store, terms[kind], [*words], np.column_stack([*columns.values()])
         )
-        self._usual, parts = np.zeros((archive.parts, len(columns))), []
-        for part, documents in archive.documents.groupby(archive.part):
-            cells, self._usual[int(str(part))] = self.company.cells(documents)
-            parts.append(cells)
-        cells = Cells(*map(np.concatenate, zip(*parts, strict=True)))
-        order = cells.term.argsort(kind="stable")
-        self._cells = Cells(*(column[order] for column in cells))
-        self._bounds = bounds_of(np.bincount(cells.term, minlength=len(self.company.terms)))
+        numbers, parts = zip(*archive.documents.groupby(archive.part), strict=True)
+        self._usual = np.zeros((archive.parts, len(columns)))
+        self._cells, self._usual[np.array(numbers)] = self.company.cells(parts)
 
     def _signs(self, row: Row) -> dict[str, float]:
         """The finding's words, each with the way that its score counts."""
@@ -168,83 +182,69 @@ class Effects:
         sign = -1 if row["group"] in pair[1:] else 1
         return dict(zip(valence.index, sign * (valence - valence.mean()), strict=True))
 
-    def values(self, row: Row, scores: np.ndarray, documents: np.ndarray) -> np.ndarray:
-        """The finding's own score, less that of all words in the source and period."""
+    def _mix(self, row: Row) -> tuple[np.ndarray, np.ndarray]:
+        """The scores that it uses; and in each part their weights, and then their usual sum."""
         mix = np.zeros_like(self._usual)
         if self._kind == "targets" and row["measure"] in (COUNTS, LEAD):
-            pair = [
-                self._columns.index(("label", g))
-                for g in self._lists.comparisons[row["comparison"]]
-            ]
-            shares = np.nan_to_num(
-                ratio(self._usual[:, pair], self._usual[:, pair].sum(1, keepdims=True))
-            )
-            mix[:, pair] = np.multiply(shares[:, ::-1] if row["measure"] == COUNTS else 1, [1, -1])
+            names = [("label", group) for group in self._lists.comparisons[row["comparison"]]]
         elif self._kind == "attributes":
-            mix[:] = 1
+            names = self._columns
         else:
-            name = (
-                ("mac", row["group"])
-                if row["series"] == Of.STABILITY
-                else ("bias", row["comparison"])
-            )
-            mix[:, self._columns.index(name)] = 1
-        part, used = self._archive.part[documents], np.flatnonzero(mix.any(axis=0))
-        usual = np.nan_to_num(self._usual * mix).sum(axis=1)
-        return sum((scores[:, k] * mix[part, k] for k in used), -usual[part])
+            is_stability = row["series"] == Of.STABILITY
+            names = [("mac", row["group"]) if is_stability else ("bias", row["comparison"])]
+        used = np.array([*map(self._columns.index, names)])
+        mix[:, used] = (1, -1)[: len(used)]
+        if self._kind == "targets" and row["measure"] == COUNTS:
+            usual = self._usual[:, used]
+            mix[:, used] *= np.nan_to_num(ratio(usual, usual.sum(1, keepdims=True)))[:, ::-1]
+        return used, np.c_[mix, np.nan_to_num(self._usual * mix).sum(axis=1)]
 
-    def _weights(self, row: Row, cells: Cells) -> np.ndarray:
-        """Each cell's uses, with frequent words weighted down as the finding's measure does."""
-        size = len(self.company.terms)
-        uses, everyone = (
-            np.bincount(cells.term, cells.uses, size),
-            sparse.csr_array(np.ones((1, size))),
-        )
+    def values(self, row: Row, scores: np.ndarray, document: int) -> np.ndarray:
+        """The finding's own score, less that of all words in the document's source and period."""
+        mix = self._mix(row)[1][self._archive.part[document]]
+        return scores @ mix[:-1] - mix[-1]
+
+    def _weights(self, row: Row, sums: np.ndarray) -> np.ndarray:
+        """Of each term's uses. Frequent words are weighted down as the finding's measure does."""
+        uses, everyone = sums[:, USES], sparse.csr_array(np.ones((1, len(sums))))
         if row["measure"] == COUNTS:
-            pair = [
-                self._columns.index(("label", g))
-                for g in self._lists.comparisons[row["comparison"]]
-            ]
-            pairs = np.bincount(cells.term, cells.uses * cells.scores[:, pair].sum(axis=1), size)
-            of_words = capped(everyone, pairs).toarray()[0]
-        elif self._kind == "targets" and (
+            return capped(everyone, sums[:, SCORES]).toarray()[0]
+        if self._kind == "targets" and (
             row["measure"] == LEAD or row["analysis"] not in (*_OVER_PERIODS, *_LEVELS)
         ):
-            of_words = damped(everyone, uses).toarray()[0]
-        else:
-            of_words = 1 / (uses + 20 * len(self._archive.periods))
-        return cells.uses * of_words[cells.term]
+            return damped(everyone, uses).toarray()[0]
+        return 1 / (uses + 20 * len(self._archive.periods))
 
     def of(self, row: Row) -> Effect:
-        archive, signs = self._archive, pd.Series(self._signs(row), dtype=float)
-        terms, contrast = self.company.terms.get_indexer(signs.index), archive.contrast(row)
-        chosen = ranges(self._bounds[terms], np.diff(self._bounds)[terms])
-        chosen = chosen[np.isfinite(contrast[self._cells.document[chosen]])]
-        cells = Cells(*(column[chosen] for column in self._cells))
-        weights, values = self._weights(row, cells), self.values(row, cells.scores, cells.document)
-        sign = signs.reindex(self.company.terms).to_numpy()[cells.term]
-        z, rest, analysis = contrast[cells.document], values, row["analysis"]
-        if analysis == Analysis.GAP:
-            z, rest = (
-                _centred(z, weights, archive.x[cells.document]),
-                _centred(rest, weights, cells.term),
-            )
-        elif analysis not in _LEVELS:
-            own = cells.term * len(archive.sources) + archive.source[cells.document]
-            z, rest = _centred(z, weights, own), _centred(rest, weights, own)
-            if analysis == Analysis.TURN and len(z):
-                time = _centred(archive.time[cells.document], weights, own)
-                design = np.c_[z, time] * np.sqrt(weights)[:, None]
-                rest = rest - time * np.linalg.lstsq(design, rest * np.sqrt(weights))[0][1]
-        if row["series"] == Of.STABILITY:
-            # A band is unlike the rest by whichever way each trait went.
-            sign = -np.bincount(cells.term, weights * z * rest)[cells.term]
-        per_score = weights * z * sign * row["direction"]
-        return Effect(
-            cells.document,
-            cells.term,
-            weights * np.abs(sign),
-            values * sign,
-            per_score * rest,
-            per_score,
+        archive, signs, analysis = self._archive, self._signs(row), row["analysis"]
+        terms, sign = (
+            self.company.terms.get_indexer(pd.Index([*signs])),
+            np.fromiter(signs.values(), float),
         )
+        facts = np.column_stack(
+            [archive.contrast(row), archive.time - archive.time.mean(), archive.part]
+        )
+        given = (self._cells, terms, facts, *self._mix(row))
+        sums = add_moments(*given)
+        weights = self._weights(row, sums.sum(axis=1))
+        sums *= weights[:, None, None]
+        source, x = np.divmod(np.arange(archive.parts), len(archive.periods))
+        centres, slope = np.zeros_like(sums), 0.0
+        if analysis == Analysis.GAP:
+            centres[..., Z] = _means(sums.sum(axis=0, keepdims=True), x)[..., Z]
+            centres[..., VALUE] = _means(sums, 0 * x)[..., VALUE]
+        elif analysis not in _LEVELS:
+            centres = _means(sums, source)
+        if analysis == Analysis.TURN:
+            around = sums.copy()
+            first, second = [Z, Z, TIME, Z, TIME], [Z, TIME, TIME, VALUE, VALUE]
+            around[..., ZZ:SCORES] -= sums[..., first] * centres[..., second]
+            around = around.sum(axis=1)
+            slope = _trend_beside_turn(around.sum(axis=0))
+            if row["series"] == Of.STABILITY:
+                # A band is unlike the rest by whichever way each trait went.
+                sign = slope * around[:, Z_TIME] - around[:, Z_VALUE]
+        signed = weights * sign * row["direction"]
+        documents, amounts = add_amounts(*given, signed, centres, float(slope))
+        by_term = (amounts, sums[..., USES].sum(axis=1) * np.abs(sign))
+        return Effect(documents, *(np.bincount(terms, v, len(self.company.terms)) for v in by_term))

@@ -9,6 +9,13 @@ import numpy as np
 import pandas as pd
 
 from pressdrift.analyses.findings.effects import Archive, Effect, Effects, Row
+from pressdrift.analyses.findings.moments import (
+    AMOUNT,
+    LARGEST_TERM,
+    PER_SCORE,
+    WEIGHT,
+    WEIGHTED_VALUE,
+)
 from pressdrift.arrays import ratio
 from pressdrift.config.analysis import Event
 from pressdrift.formatting import format_list
@@ -62,13 +69,12 @@ class _Explainer:
     def rests_on(self, effect: Effect, terms: pd.Index) -> Iterator[str]:
         """What has over half of the effect, and twice its share of the text or of the list."""
         documents = self._documents
-        text = documents["tokens"].to_numpy() * np.isin(
-            self._archive.part, self._archive.part[effect.document]
-        )
+        amounts, part = effect.documents[:, AMOUNT], self._archive.part
+        text = documents["tokens"].to_numpy() * np.isin(part, part[effect.documents[:, WEIGHT] > 0])
 
-        def leading(of_cells: np.ndarray, sizes: np.ndarray, most: int = 1) -> tuple[list, str]:
-            """Cells of group -1 are in none."""
-            shares = np.bincount(of_cells + 1, effect.amounts)[1:] / effect.amounts.sum()
+        def leading(of_groups: np.ndarray, sizes: np.ndarray, most: int = 1) -> tuple[list, str]:
+            """The first of the `sizes` is that of what is in no group."""
+            shares = of_groups / effect.amounts.sum()
             top = np.argsort(-shares.round(9), kind="stable")[:most]
             top = top[: shares[top].cumsum().searchsorted(_MOST, "right") + 1]
             share = min(shares[top].sum(), 1)
@@ -76,14 +82,16 @@ class _Explainer:
             return top.tolist() if is_most else [], f"({share:.0%} of the effect)"
 
         def of_documents(groups: np.ndarray, most: int = 1) -> tuple[list, str]:
-            return leading(groups[effect.document], np.bincount(groups + 1, text), most)
+            return leading(
+                np.bincount(groups + 1, amounts)[1:], np.bincount(groups + 1, text), most
+            )
 
         issues, share = of_documents(self._issue, _FEW_ISSUES)
         if issues:
             dates = sorted(documents["date"].iloc[np.argmax(self._issue == i)] for i in issues)
             few = "the issue of" if len(dates) == 1 else f"{len(dates)} issues, of"
             yield f"{few} {format_list(dates)} {share}"
-        words, share = leading(effect.term, np.bincount(effect.term + 1, effect.weights))
+        words, share = leading(effect.amounts, np.r_[0, effect.weights])
         yield from (f"the word “{terms[word]}” {share}" for word in words)
         for name, field in self._fields.items() if not issues else ():
             values, share = of_documents(field.codes.astype(np.int64))
@@ -94,11 +102,11 @@ class _Explainer:
     def on_quality(self, effect: Effect) -> str | None:
         """A caution, where the finding's score and the quality of the text go together."""
         archive = self._archive
-        x, quality = archive.x[effect.document], self._quality[archive.part[effect.document]]
-        weights = np.bincount(x, effect.weights)
+        own, values = effect.documents[:, [WEIGHT, WEIGHTED_VALUE]].T
+        weights = np.bincount(archive.x, own)
         scores, shares = (
-            ratio(np.bincount(x, effect.weights * each), weights)[weights > 0]
-            for each in (effect.values, quality)
+            ratio(np.bincount(archive.x, each), weights)[weights > 0]
+            for each in (values, own * self._quality[archive.part])
         )
         if len(shares) < 2 or abs(shares[-1] - shares[0]) < _QUALITY_CHANGE or not np.ptp(scores):
             return None
@@ -110,20 +118,19 @@ class _Explainer:
             f"{first} and {shares[-1]:.0%} in {last}"
         )
 
-    def documents(self, effect: Effect, totals: np.ndarray, scale: float) -> pd.Series:
-        """The largest shares, from the sources that have at least half of their part of it.
-
-        `totals` has the effect's amounts by document.
-        """
-        source = self._archive.source
-        weights = np.bincount(effect.document, effect.weights, len(source))
-        amounts, weights = (np.bincount(source, each) for each in (totals, weights))
-        has_it = (amounts / scale >= 0.5 * weights / weights.sum()) | (amounts == amounts.max())
+    def documents(self, effect: Effect, scale: float) -> pd.DataFrame:
+        """The largest shares, from the sources that have at least half of their part of it."""
+        source, totals = self._archive.source, effect.documents[:, AMOUNT]
+        amounts, weights = (np.bincount(source, effect.documents[:, c]) for c in (AMOUNT, WEIGHT))
+        has_it = amounts / scale >= 0.5 * weights / weights.sum()
+        has_it |= amounts == amounts[weights > 0].max()
         shares = pd.Series(totals * has_it[source] / scale)
-        return shares[(shares > 0) & ~self._documents["phrases"]].round(9).nlargest(LISTED)
+        top = shares[(shares > 0) & ~self._documents["phrases"]].round(9).nlargest(LISTED)
+        term, per_score = effect.documents[top.index][:, [LARGEST_TERM, PER_SCORE]].T
+        return pd.DataFrame({"share": top, "term": term, "per_score": per_score})
 
     def located(
-        self, effects: Effects, leading: Sequence[tuple[Row, Effect, pd.Series]]
+        self, effects: Effects, leading: Sequence[tuple[Row, pd.DataFrame]]
     ) -> Iterator[dict]:
         """Each leading document with its citation, and the legible use that adds most."""
         documents = self._documents.loc[sorted({d for *_, shares in leading for d in shares.index})]
@@ -134,13 +141,10 @@ class _Explainer:
         citations = dict(zip(documents.index, cited.to_dict("records"), strict=True))
         digests = documents["digest"].to_dict()
         term, legibility = uses["term"].to_numpy(), uses["legibility"].to_numpy()
-        for row, effect, shares in leading:
-            for rank, (document, share) in enumerate(shares.items(), 1):
-                cells, rows = np.flatnonzero(effect.document == document), rows_of[document]
-                cell = cells[effect.amounts[cells].argmax()]
-                rows = rows[term[rows] == effect.term[cell]]
-                adds = effects.values(row, scores[rows], np.full(len(rows), document))
-                adds *= effect.per_score[cell]
+        for row, shares in leading:
+            for rank, (document, share, largest, per_score) in enumerate(shares.itertuples(), 1):
+                rows = rows_of[document][term[rows_of[document]] == largest]
+                adds = effects.values(row, scores[rows], document) * per_score
                 best = rows[
                     np.where(adds >= min(adds.max() / 2, adds.max()), legibility[rows], -1).argmax()
                 ]
@@ -187,15 +191,12 @@ def explain(
         leading = []
         for row in (row for row in rows if _kind(row) == kind):
             effect, terms = effects.of(row), effects.company.terms
-            if not effect.amounts.any():
+            if not effect.documents[:, AMOUNT].any():
                 continue
             total = effect.amounts.sum()
-            totals = np.bincount(effect.document, effect.amounts, len(archive.documents))
-            scale = max(total, float(np.linalg.norm(totals)))
-            shares = explainer.documents(effect, totals, scale)
-            top = np.flatnonzero(archive.documents.index.isin(shares.index)[effect.document])
-            leading.append((row, Effect(*(column[top] for column in effect)), shares))
-            by_word = pd.Series(np.bincount(effect.term, effect.amounts, len(terms)) / scale, terms)
+            scale = max(total, float(np.linalg.norm(effect.documents[:, AMOUNT])))
+            leading.append((row, explainer.documents(effect, scale)))
+            by_word = pd.Series(effect.amounts / scale, terms)
             ranked = by_word[by_word > 0].round(9).nlargest(LISTED).rename_axis("word")
             words.append(
                 ranked.reset_index(name="share").assign(
@@ -210,6 +211,7 @@ def explain(
                 note = explainer.on_quality(effect) if is_trend else None
                 cautions.append({"finding": row["finding"], "rests_on": rests_on, "note": note})
         documents += explainer.located(effects, leading)
+        del effects
     return {
         "influence": from_rows(documents, ["finding", *DOCUMENTS]),
         "word_influence": stack(words, ["finding", *WORDS]),

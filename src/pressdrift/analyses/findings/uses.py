@@ -1,12 +1,12 @@
 """The company that a list's words keep in each document, which is what a finding adds up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pressdrift.arrays import ratio
+from pressdrift.arrays import join_rows, ratio
 from pressdrift.tokens.scanning import add_counts, look_up
 from pressdrift.tokens.store import TokenStore
 from pressdrift.tokens.terms import Stretch, Terms, Uses, stretches
@@ -15,10 +15,10 @@ from pressdrift.training.fast.contexts import add_contexts
 
 
 class Cells(NamedTuple):
-    """A row for each term in each document that has it."""
+    """A row for each term in each document that has it, in the order of the terms."""
 
+    bounds: np.ndarray
     document: np.ndarray
-    term: np.ndarray
     uses: np.ndarray
     scores: np.ndarray
     """The mean score of the words near its uses, a column for each kind of score."""
@@ -52,25 +52,26 @@ class Company:
             add_contexts(each, text, self._scores, WINDOW, sums, np.zeros(number))
             yield stretch, uses, sums, rows
 
-    def cells(self, documents: pd.DataFrame) -> tuple[Cells, np.ndarray]:
-        """By the documents' index; and the mean scores of all their words."""
-        parts, counts = [], np.zeros(len(self._scores), np.int64)
-        for stretch, uses, sums, rows in self._scored(documents):
-            add_counts(counts, rows.view(np.uint32), stretch.bounds, stretch.weights)
-            keys = stretch.locate(uses)[0] * len(self.terms) + uses.rows
-            keys, cell = np.unique(keys, return_inverse=True)
-            number = np.bincount(cell, stretch.weights[stretch.piece_of(uses)], len(keys))
-            means = np.array([np.bincount(cell, column, len(keys)) for column in sums.T]) / number
-            document, term = np.divmod(keys, len(self.terms))
-            whole = (documents.index.to_numpy()[document], term)
-            parts.append(
-                [
-                    *(column.astype(np.int32) for column in whole),
-                    *(column.astype(np.float32) for column in (number, means.T)),
-                ]
+    def cells(self, parts: Iterable[pd.DataFrame]) -> tuple[Cells, np.ndarray]:
+        """By the documents' index; and for each part, the mean scores of all its words."""
+        pieces, usual = [], []
+        for documents in parts:
+            counts, index = (
+                np.zeros(len(self._scores), np.int64),
+                documents.index.to_numpy(np.int32),
             )
-        usual = ratio(counts @ self._scores, counts.sum())
-        return Cells(*map(np.concatenate, zip(*parts, strict=True))), usual
+            for stretch, uses, sums, rows in self._scored(documents):
+                add_counts(counts, rows.view(np.uint32), stretch.bounds, stretch.weights)
+                piece = stretch.piece_of(uses)
+                keys = uses.rows * np.int64(len(index)) + stretch.documents[piece]
+                keys, cell = np.unique(keys, return_inverse=True)
+                number = np.bincount(cell, stretch.weights[piece], len(keys))
+                means = np.array([np.bincount(cell, s, len(keys)) for s in sums.T]) / number
+                term, document = np.divmod(keys, len(index))
+                found = (index[document], number.astype(np.float32), means.T.astype(np.float32))
+                pieces.append((np.bincount(term, minlength=len(self.terms)), *found))
+            usual.append(ratio(counts @ self._scores, float(counts.sum())))
+        return Cells(*join_rows(pieces, np.int32, np.float32, np.float32)), np.array(usual)
 
     def uses(self, documents: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
         """Each single use in a few documents, and its scores."""

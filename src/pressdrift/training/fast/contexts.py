@@ -24,7 +24,13 @@ def add_contexts(
     """
     width = vectors.shape[1]
     add = _by_running_sums(width) if width <= _NARROW and window < _RING / 4 else _add_by_term
-    add(*(np.require(column, np.int32, "CW") for column in uses), *text, vectors, window, *totals)
+    add(
+        *(np.require(column, np.int32, ["C", "W"]) for column in uses),
+        *text,
+        vectors,
+        window,
+        *totals,
+    )
 
 
 def without_dropped(uses: Uses, text: Text, is_phrase: np.ndarray) -> tuple[Uses, Text]:

@@ -1,0 +1,74 @@
+"""The inner loops of a finding's effect, over the cells of its terms.
+
+`facts` has each document's contrast (NaN if it plays no part), time and part. A cell's value is
+its `used` scores times its part's `mix`, less the last entry of that.
+"""
+
+import numpy as np
+
+from pressdrift.analyses.findings.uses import Cells
+from pressdrift.compiling import kernel
+
+USES, Z, TIME, VALUE, ZZ, Z_TIME, TIME_TIME, Z_VALUE, TIME_VALUE, SCORES = range(10)
+AMOUNT, WEIGHT, WEIGHTED_VALUE, LARGEST, LARGEST_TERM, PER_SCORE = range(6)
+
+
+@kernel
+def add_moments(
+    cells: Cells, terms: np.ndarray, facts: np.ndarray, used: np.ndarray, mix: np.ndarray
+) -> np.ndarray:
+    """By term and part, the uses and their sums of `Z` (the contrast), `TIME` and so on."""
+    moments = np.zeros((len(terms), len(mix), SCORES + 1))
+    for row, term in enumerate(terms):
+        for cell in range(cells.bounds[term], cells.bounds[term + 1]):
+            at = cells.document[cell]
+            z, time, part = facts[at, 0], facts[at, 1], int(facts[at, 2])
+            if np.isnan(z):
+                continue
+            value, scores = -mix[part, -1], 0.0
+            for k in used:
+                value += cells.scores[cell, k] * mix[part, k]
+                scores += cells.scores[cell, k]
+            each = (1.0, z, time, value, z * z, z * time, time**2, z * value, time * value, scores)
+            for k in range(len(each)):
+                moments[row, part, k] += cells.uses[cell] * each[k]
+    return moments
+
+
+@kernel
+def add_amounts(
+    cells: Cells,
+    terms: np.ndarray,
+    facts: np.ndarray,
+    used: np.ndarray,
+    mix: np.ndarray,
+    weights: np.ndarray,
+    centres: np.ndarray,
+    slope: float,
+) -> tuple[np.ndarray, np.ndarray]:
+    """The effect by document, as `AMOUNT` and so on, and its amount by term.
+
+    `weights` are signed, and `centres` is (term, part, `Z` to `VALUE`). `slope` is that of the
+    values over time, which is no part of the effect.
+    """
+    by_document, by_term = np.zeros((len(facts), PER_SCORE + 1)), np.zeros(len(terms))
+    by_document[:, LARGEST] = -np.inf
+    for row, term in enumerate(terms):
+        for cell in range(cells.bounds[term], cells.bounds[term + 1]):
+            at = cells.document[cell]
+            z, time, part = facts[at, 0], facts[at, 1], int(facts[at, 2])
+            if np.isnan(z):
+                continue
+            value, weight = -mix[part, -1], weights[row] * cells.uses[cell]
+            for k in used:
+                value += cells.scores[cell, k] * mix[part, k]
+            per_score = weight * (z - centres[row, part, Z])
+            rest = value - centres[row, part, VALUE] - slope * (time - centres[row, part, TIME])
+            by_term[row] += per_score * rest
+            by_document[at, AMOUNT] += per_score * rest
+            by_document[at, WEIGHT] += abs(weight)
+            by_document[at, WEIGHTED_VALUE] += weight * value
+            if per_score * rest > by_document[at, LARGEST]:
+                by_document[at, LARGEST], by_document[at, LARGEST_TERM] = per_score * rest, term
+                by_document[at, PER_SCORE] = per_score
+    return by_document, by_term
