@@ -4,6 +4,7 @@ Each of many shuffles takes its turn as the real text, with some of the others a
 the null is exactly true, and a list's true noise is known well enough to plant an effect in.
 """
 
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -13,10 +14,12 @@ from planting import Trained
 from scipy import sparse, stats
 
 from pressdrift.arrays import ratio
+from pressdrift.config.analysis import Controls
+from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.scores.association import bias
 from pressdrift.scores.lookup import present
 from pressdrift.stats.placebos import PlaceboPool
-from pressdrift.stats.slopes import slope_sums
+from pressdrift.stats.slopes import pooled_variance, slope_sums
 from pressdrift.training.catalogue import COARSE, REAL, Kind
 
 COLUMNS = ["Trend", "Noise", "p < 0.05", "p < 0.005", "Worst tenth of lists", "Power, 4 sd"]
@@ -41,20 +44,26 @@ def _slope_sums(study: Trained, words: pd.Index, groups: list[list[str]]) -> dic
     return {"Plain": np.stack(plain, axis=2), "Matched": np.stack(matched, axis=2)}
 
 
-def _variance(own: np.ndarray, placebos: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
-    """Of a list's slope, and its df. Arrays are (list, shuffle) and (list, placebo, shuffle).
+def _as_real(study: Trained, real: int, *others: int) -> Trained:
+    """The study with one shuffle in place of the real text, and only some others."""
+    names = {f"shuffle-{real + 1}": REAL} | {f"shuffle-{k + 1}": f"shuffle-{k + 1}" for k in others}
+    entries = [
+        e._replace(variant=names[e.variant], reprints=False)
+        for e in study.models.entries
+        if e.variant in names
+    ]
+    return study._replace(models=replace(study.models, entries=entries))
 
-    What all placebos share is known from the shuffles alone. The rest is taken from the placebos,
-    as if they were worth 20 degrees of freedom.
-    """
-    df = own.shape[1] - 1
-    if placebos is None:
-        return own.var(axis=1, ddof=1), np.full(len(own), df)
-    common = np.nanmean(placebos, axis=1)
-    theirs = np.nanmean((placebos - common[:, None]).var(axis=2, ddof=1), axis=1)
-    rest = (df * (own - common).var(axis=1, ddof=1) + 20 * theirs) / (df + 20)
-    shared = common.var(axis=1, ddof=1)
-    return shared + rest, (shared + rest) ** 2 / (shared**2 / df + rest**2 / (df + 20))
+
+def _through_the_tests(study: Trained, lists: WordLists, turns: list[np.ndarray]) -> Rows:
+    """The default number of shuffles, in the pipeline's own tests of the vectors."""
+    number = Controls().number_of_shuffles(retrained=True)
+    tables = [_as_real(study, *turn[: number + 1]).judge(lists)[1] for turn in turns[:TRAINED]]
+    table = pd.concat(tables).query("measure == 'vectors'").dropna(subset="p")
+    for analysis, p in table.groupby("analysis")["p"]:
+        if analysis in ("trend", "valence"):
+            shares = (f"{(p < alpha).mean():.1%}" for alpha in (0.05, 0.005))
+            yield [f"`{analysis}`, {len(p)} tests", f"{number} shuffles, as run", *shares, "", ""]
 
 
 def fewer(case: Case) -> Rows:
@@ -83,10 +92,13 @@ def fewer(case: Case) -> Rows:
             ]
         )
         own, placebos = own[known], placebos[known]
-        for number, pooled in ((9, False), (9, True), (5, True), (3, True), (3, False)):
+        for number, pooled in ((9, False), (9, True), (5, True), (3, True)):
             p = []
             for real, *others in (turn[: number + 1] for turn in turns):
-                variance, df = _variance(own[:, others], placebos[..., others] if pooled else None)
+                variance, df = own[:, others].var(axis=1, ddof=1), number - 1
+                if pooled:
+                    theirs = np.moveaxis(placebos[..., others], 0, 2)
+                    variance, df = pooled_variance(own[:, others].T, theirs)
                 effect = own[:, real] - own[:, others].mean(axis=1)
                 effects = np.array([effect, effect + 4 * own.std(axis=1, ddof=1)])
                 p.append(2 * stats.t.sf(np.abs(effects) / np.sqrt(variance * (1 + 1 / number)), df))
@@ -95,3 +107,4 @@ def fewer(case: Case) -> Rows:
             shares = (null < 0.05, null < 0.005, worst, planted < 0.005)
             noise = f"{number} shuffles" + ", pooled" * pooled
             yield [name, noise, *(f"{share.mean():.1%}" for share in shares)]
+    yield from _through_the_tests(study, WordLists.load(config_of(case)), turns)

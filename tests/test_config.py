@@ -32,7 +32,10 @@ def test_defaults_are_those_of_the_design(load):
     config = load()
     assert (config.periods.coarse.years, config.periods.fine.years) == (10, 1)
     assert (config.training.engine, config.training.dimensions) == ("fast", 300)
-    assert (config.controls.shuffles, config.controls.halves) == (9, True)
+    assert (config.controls.number_of_shuffles(retrained=False), config.controls.halves) == (
+        9,
+        True,
+    )
 
 
 def test_a_preset_fills_what_the_user_leaves_out(load):

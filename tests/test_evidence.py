@@ -20,6 +20,7 @@ from pressdrift.stats.evidence import Evidence, pool, weigh
 from pressdrift.stats.noise import deal
 from pressdrift.stats.panel import LabelSets
 from pressdrift.stats.placebos import PlaceboPool
+from pressdrift.stats.slopes import slope_noise
 from pressdrift.tokens.windows import count_nearby
 
 
@@ -255,3 +256,18 @@ def test_pooled_noise_is_unknown_when_one_sources_is():
     both = pool([measure(1, placebos), replace(measure(4, placebos, 4), weight=2)])
     assert (both.observed[0], both.variance[0]) == pytest.approx((3, 17 / 9))
     assert np.isnan(pool([measure(1, placebos), measure(4, placebos, np.nan)]).test.p[0])
+
+
+@pytest.mark.parametrize("common", [0, 1, 5])
+def test_three_shuffles_pooled_with_placebos_keep_the_share_of_false_alarms(common):
+    """All lists move by `common` times their own noise, as they do with their labels' vectors."""
+    rng, false, found = np.random.default_rng(common), 0, np.zeros(2)
+    for _ in range(600):
+        slopes = rng.normal(size=(101, 4)) + common * rng.normal(size=4)
+        tests = [slope_noise(slopes[:1].T, np.ones((4, 1)), p) for p in (slopes[1:, 1:], None)]
+        for which, (observed, expected, variance, df) in enumerate(tests):
+            effects = observed - expected + [0, 4 * np.hypot(1, common)]
+            null, planted = 2 * stats.t.sf(np.abs(effects) / np.sqrt(variance), df) < 0.05
+            false, found[which] = false + null * (which == 0), found[which] + planted
+    assert 0.01 < false / 600 < 0.08
+    assert found[0] > found[1]

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 
 from studies import jobs, snakemake
 
@@ -38,3 +39,10 @@ def test_windows_is_told_of_wsl_in_one_line(tmp_path):
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     (line,) = run.stderr.splitlines()
     assert (run.returncode, "WSL" in line) == (1, True)
+
+
+def test_a_users_script_does_not_pass_for_one_of_pythons_modules(folder):
+    (folder / "random.py").write_text("raise SystemExit('this is a script of my own')")
+    command = [Path(sys.executable).with_name("pressdrift"), "run", "--cores", "1", "audit"]
+    run = subprocess.run([*command, "--forcerun", "audit"], cwd=folder, capture_output=True)
+    assert run.returncode == 0, run.stderr

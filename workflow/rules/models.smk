@@ -81,7 +81,7 @@ use rule job as catalogue with:
             periods=COARSE_PERIODS,
             min_count=study.training.min_count,
             seed=study.training.seed,
-            shuffles=study.controls.shuffles,
+            shuffles=study.controls.number_of_shuffles(retrained=False),
         ),
     output:
         catalogue=MODELS,

@@ -136,9 +136,10 @@ class OutsideTable(Section):
 class Controls(Section):
     """The extra models that tell a change from noise."""
 
-    shuffles: int = Field(9, ge=0, le=999)
+    shuffles: int | None = Field(None, ge=0, le=999)
     """Copies of the coarse periods with dates shuffled, for the noise bands, and for the tests of
-    separate vectors. With 0, the tests that need no training remain."""
+    separate vectors. By default 5 where each must be trained, and 9 for shared vectors. With 0,
+    the tests that need no training remain."""
     halves: bool = True
     """Make vectors for two disjoint halves of each fine period, for its reliability."""
     resamples: int = Field(0, ge=0, le=999)
@@ -149,6 +150,9 @@ class Controls(Section):
         if 1 in (self.shuffles, self.resamples):
             raise ValueError("one shuffle or resample has no spread; use 0, or 2 or more")
         return self
+
+    def number_of_shuffles(self, *, retrained: bool) -> int:
+        return (5 if retrained else 9) if self.shuffles is None else self.shuffles
 
 
 class Scoring(Section):

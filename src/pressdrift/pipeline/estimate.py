@@ -56,7 +56,9 @@ def guess_models(config: Config, text_bytes: float) -> list[PlannedModel]:
         model = PlannedModel("", variant, "", "", "", None, tokens=int(size), vocabulary=vocabulary)
         models.extend([model._replace(base=BASE if shared else None)] * copies)
 
-    resolutions = [(sources, config.periods.coarse.in_months, controls.shuffles, 0)]
+    resolutions = [
+        (sources, config.periods.coarse.in_months, controls.number_of_shuffles(retrained=True), 0)
+    ]
     if fine := config.periods.fine:
         resolutions.append((1 if fine.pooled else sources, fine.in_months, 0, 2 * controls.halves))
     for number, months, shuffles, halves in resolutions if config.corpus else ():

@@ -139,9 +139,11 @@ def _controls(study: Study) -> Iterator[str]:
             "times, and for the counts' level by the variation between those runs."
         )
     if tested and "shuffle-1" in variants and not _shared(study).get(COARSE, True):
+        shuffles = config.controls.number_of_shuffles(retrained=True)
         yield (
-            f"That of the separate vectors comes from {config.controls.shuffles} retrainings on "
-            "text whose dates were shuffled within each source."
+            f"That of the separate vectors comes from {shuffles} retrainings on text whose dates "
+            "were shuffled within each source. For a list's trend, its variance over those was "
+            "pooled with that of the placebo lists."
         )
     if findings["placebo_rank"].notna().any():
         dates = ", and an event's among other dates too" * bool(tested & {"event", "step"})

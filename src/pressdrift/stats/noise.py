@@ -114,6 +114,7 @@ class Shuffles:
         self._models, self._labels, self._seed = models, list(dict.fromkeys(labels)), seed
         self._runs = runs if any(entry.base for entry in real) else None
         self._retrained = [e for e in entries if e.variant != REAL and not self._runs]
+        self.are_retrained = bool(self._retrained)
         self._used = (
             np.flatnonzero(np.isin(runs.starts, [*self.real])) if runs else np.empty(0, int)
         )

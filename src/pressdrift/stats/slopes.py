@@ -8,8 +8,10 @@ import pandas as pd
 
 from pressdrift.arrays import mean_of_finite, ratio
 from pressdrift.periods import Period
-from pressdrift.stats.evidence import Evidence
+from pressdrift.stats.evidence import FEWEST_PLACEBOS, Evidence
 from pressdrift.stats.inference import ALPHA
+
+_PLACEBOS_DF = 20
 
 
 def slope_sums(
@@ -33,19 +35,38 @@ def spread(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return mean, ratio(np.nansum((values - mean) ** 2, axis=0), number - 1), number
 
 
+def pooled_variance(own: np.ndarray, placebos: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The variance of a slope over a few shuffles (rows), and its df.
+
+    `placebos` is (placebo, shuffle, column). What they all share is known from the shuffles alone.
+    For the rest, their mean variance counts as `_PLACEBOS_DF` degrees of freedom.
+    """
+    common = mean_of_finite(placebos)
+    theirs = mean_of_finite(spread((placebos - common).swapaxes(0, 1))[1])
+    (_, rest, number), shared = spread(own - common), spread(common)[1]
+    df = np.maximum(number - 1, 1)
+    rest = (df * rest + _PLACEBOS_DF * theirs) / (df + _PLACEBOS_DF)
+    # Satterthwaite's squared shares would give too many small p where `shared` is the larger.
+    return shared + rest, ratio(shared + rest, shared / df + rest / (df + _PLACEBOS_DF))
+
+
 def slope_noise(
-    sxy: np.ndarray, sxx: np.ndarray
+    sxy: np.ndarray, sxx: np.ndarray, placebos: np.ndarray | None = None
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, float]:
     """The observed slope, its expectation, the variance of their difference, and its df.
 
     Row 0 is real and the others shuffled. Where the real words crowd into fewer periods than
-    shuffled ones, their slope is noisier by the ratio of the two sxx.
+    shuffled ones, their slope is noisier by the ratio of the two sxx. `placebos` has their slopes
+    in the same shuffles, a row each.
     """
     slopes = ratio(sxy, sxx)
     mean, variance, number = spread(slopes[1:])
+    df = max(float(number[0] - 1), 1)
+    if placebos is not None and np.isfinite(placebos).all(axis=1).sum() >= FEWEST_PLACEBOS:
+        variance, (df, *_) = pooled_variance(slopes[1:], placebos[..., None])
     crowding = np.maximum(ratio(mean_of_finite(sxx[1:]), sxx[0]), 1)
     variance = variance * (crowding + ratio(np.ones(1), number))
-    return slopes[0], np.nan_to_num(mean), variance, max(float(number[0] - 1), 1)
+    return slopes[0], np.nan_to_num(mean), variance, float(np.fmax(df, 1))
 
 
 def points_of(starts: Iterable[str], values: np.ndarray, weights: Any = 1) -> dict:

@@ -62,7 +62,7 @@ def _control_variants(design: Design, model: PlannedModel, periods: int) -> list
     names = [f"resample-{k + 1}" for k in range(controls.resamples)]
     if model.resolution == FINE:
         return [*HALVES, *names] if controls.halves else names
-    shuffles = controls.shuffles if periods > 1 and not model.base else 0
+    shuffles = controls.number_of_shuffles(retrained=True) if periods > 1 and not model.base else 0
     return [f"shuffle-{k + 1}" for k in range(shuffles)] + names
 
 

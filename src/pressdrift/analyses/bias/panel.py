@@ -59,6 +59,7 @@ class VectorsPanel:
         distance: str,
     ) -> None:
         self._issues, self._sets, self._distance = shuffles.issues, sets, distance
+        self._is_retrained = shuffles.are_retrained
         self._shares = {
             s: share for s, share in shuffles.shares.items() if s in x or s in TWO_HALVES
         }
@@ -75,15 +76,25 @@ class VectorsPanel:
         self._drifts: list[np.ndarray] = []
         self._add(self._real, uses)
         self._shuffled_total, self._shuffled_cells = np.zeros((2, *uses.shape))
-        parts = []
-        for first in range(0, len(pool) + 1, 2000):
-            sums = self._per_word(*self._bias(real, pool[first : first + 2000]), self._real)
-            parts.append(sums._replace(level=sums.level.sum(axis=1)))
-        self._pool = _Sums(*(np.concatenate(sums, axis=1) for sums in zip(*parts, strict=True)))
+        self._pool_words = pool
+        self._pool = self._pool_sums(real, self._real)
+        self._shuffled_pool: list[_Sums] = []
 
-    def _bias(self, models: Sequence[Vectors], words: pd.Index) -> tuple[np.ndarray, np.ndarray]:
+    def _pool_sums(
+        self, models: Sequence[Vectors], with_reference: np.ndarray, sets: slice = slice(None)
+    ) -> _Sums:
+        parts = []
+        for first in range(0, len(self._pool_words) + 1, 2000):
+            bias, uses = self._bias(models, self._pool_words[first : first + 2000], sets)
+            sums = self._per_word(bias, uses, with_reference[..., sets])
+            parts.append(sums._replace(level=sums.level.sum(axis=1)))
+        return _Sums(*(np.concatenate(sums, axis=1) for sums in zip(*parts, strict=True)))
+
+    def _bias(
+        self, models: Sequence[Vectors], words: pd.Index, sets: slice = slice(None)
+    ) -> tuple[np.ndarray, np.ndarray]:
         """(period, word, label set), with NaN where a model lacks the word; and the words' uses."""
-        first, second = self._sets.groups
+        first, second = (group[sets] for group in self._sets.groups)
         bias, uses = (
             np.full((len(models), len(words), len(first)), np.nan),
             np.ones((len(models), len(words))),
@@ -109,8 +120,11 @@ class VectorsPanel:
         )
 
     def add_shuffle(self, models: Mapping[str, Vectors]) -> None:
-        bias, uses = self._bias([models[start] for start in self._shares], self.words)
+        periods = [models[start] for start in self._shares]
+        bias, uses = self._bias(periods, self.words)
         self._add(bias, uses)
+        if self._is_retrained:
+            self._shuffled_pool.append(self._pool_sums(periods, bias, slice(1)))
         if len(bias) == len(self._real):
             self._shuffled_total += np.nan_to_num(bias[..., 0])
             self._shuffled_cells += np.isfinite(bias[..., 0])
@@ -130,16 +144,28 @@ class VectorsPanel:
             }
         )
 
+    def _in_shuffles(self, placebos: Placebos, *, matched: bool) -> np.ndarray | None:
+        """The placebos' slopes (rows) in each retrained shuffle."""
+        if not self._shuffled_pool:
+            return None
+        sums = (pool.matched if matched else pool.slope for pool in self._shuffled_pool)
+        slopes = np.hstack([ratio(*_add_rows(placebos.members, each)) for each in sums])
+        return placebos.adjust(slopes) - matched * np.array(self._drifts)[1:, 0]
+
     def _trend(self, row: int, placebos: Placebos, of_placebos: _Sums) -> Evidence:
         sxy, sxx = np.stack([sums.slope[:, row] for sums in self._sums], axis=1)
         usual = np.nan_to_num(mean_of_finite(np.array(self._drifts)[1:]))
         slopes = placebos.adjust(ratio(*of_placebos.slope)) - usual
-        return Evidence(*slope_noise(sxy, sxx), slopes, sxx[0, 0])
+        noise = slope_noise(sxy, sxx, self._in_shuffles(placebos, matched=False))
+        return Evidence(*noise, slopes, sxx[0, 0])
 
     def _matched_trend(self, row: int, placebos: Placebos, of_placebos: _Sums) -> Evidence:
         sxy, sxx = np.stack([sums.matched[:, row] for sums in self._sums], axis=1)
         slopes = placebos.adjust(ratio(*of_placebos.matched)) - self._drifts[0]
-        return Evidence(*slope_noise(sxy - self._drifts * sxx, sxx), slopes, sxx[0, 0])
+        noise = slope_noise(
+            sxy - self._drifts * sxx, sxx, self._in_shuffles(placebos, matched=True)
+        )
+        return Evidence(*noise, slopes, sxx[0, 0])
 
     def _level(self, row: int, placebos: Placebos, of_placebos: _Sums) -> Evidence:
         (total, cells), *shuffled = (sums.level[:, :, row] for sums in self._sums)

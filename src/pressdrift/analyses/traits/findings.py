@@ -84,6 +84,8 @@ def _judge(
     evidence = Evidence(
         *slope_noise(*slope_sums(curves, places)), placebos, issues=shuffles.issues, starts=scored
     )
+    if shuffles.are_retrained:
+        evidence.variance, evidence.df = _slope_variance(curves, x, shuffles)
     evidence.points = points_of(x, curves[:, 0, 0])
     reason = "too few shuffles have eligible traits" if shuffles.exist else NO_NOISE
     note = join_notes(np.isnan(evidence.variance[0]) and reason, row["note"])
@@ -100,6 +102,21 @@ def _noise_by_period(
     # The same few traits may top every shuffle of a period.
     variance = np.fmax(variance, mean_of_finite(variance) / 2)
     return mean, variance, max(min(np.maximum(number[:, 0] - 1, 0).sum(), shuffles.issues - 1), 1)
+
+
+def _slope_variance(
+    curves: np.ndarray, x: dict[str, int], shuffles: Shuffles
+) -> tuple[np.ndarray, float]:
+    """And its df. A few shuffles say more of each period's noise than of their own slopes'."""
+    _, variances, df = _noise_by_period(curves, x, shuffles)
+    places = np.where(np.isfinite(curves[:, 0]), np.array([*x.values()])[:, None], np.nan)
+    distances = np.nan_to_num(places - mean_of_finite(places))
+    parts = variances * ratio(distances, (distances**2).sum(axis=0)) ** 2
+    slopes = np.isfinite(ratio(*slope_sums(curves[:, 1:], np.array([*x.values()])))).sum(axis=0)
+    variance = parts.sum(axis=0) * (1 + ratio(np.ones(1), slopes * (slopes > 1)))
+    # Satterthwaite's
+    periods = ratio(parts[:, 0].sum() ** 2, (parts[:, 0] ** 2).sum())
+    return variance, float(np.fmax(df * periods / len(x), 1))
 
 
 def _gap(
