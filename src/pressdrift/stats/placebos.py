@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pressdrift.arrays import mean_of_finite
+from pressdrift.arrays import mean_of_finite, ratio
 from pressdrift.scores.association import Cosines
 from pressdrift.scores.lookup import present, unit_vectors
 from pressdrift.training.catalogue import BASE, COARSE, FINE, Catalogue
@@ -45,6 +45,15 @@ class Placebos(NamedTuple):
 
 
 NO_PLACEBOS = Placebos(sparse.csr_array((0, 1)), np.empty(0))
+
+
+def group_macs(members: sparse.csr_array, labels: np.ndarray, words: np.ndarray) -> np.ndarray:
+    """Each word's (row's) MAC with each placebo group. Both are unit vectors.
+
+    Single precision is twice as fast, and enough to rank a real group among these.
+    """
+    centres = members @ labels.astype(np.float32, copy=False)
+    return ratio(words.astype(np.float32) @ centres.T, members.sum(axis=1))
 
 
 def undated_models(models: Catalogue) -> list[Vectors]:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from pressdrift.analyses.bias import LIST
 from pressdrift.analyses.bias.counts import CountsPanel
-from pressdrift.analyses.bias.panel import VectorsPanel
+from pressdrift.analyses.bias.panel import VectorsPanel, measure_pool
 from pressdrift.analyses.bias.tally import label_columns, sides_of
 from pressdrift.config.study import ALL_SOURCES
 from pressdrift.formatting import format_list
@@ -117,11 +117,14 @@ class _Measurements:
         for comparison, sets in self.label_sets.items():
             starts, common, self.notes[comparison, source] = common_labels(shuffles.has_label, sets)
             if x := {start: models.x[start] for start in starts}:
-                lists = (self._targets(comparison), reference, words)
+                lists = (self._targets(comparison), reference)
                 panels[comparison] = VectorsPanel(shuffles, x, common, *lists, self._distance)
+        measure_pool(panels.values(), shuffles.real, words, self._lists.labels)
         for shuffled in shuffles.each(reference, self._lists.target_words) if panels else ():
             for panel in panels.values():
                 panel.add_shuffle(shuffled)
+            if shuffles.are_retrained:
+                measure_pool(panels.values(), shuffled, words, self._lists.labels)
         for comparison, panel in panels.items():
             for target, placebos in self._placebos.items():
                 found = panel.evidence(target, placebos, alike.get((comparison, target), 1))

@@ -1,6 +1,7 @@
 """The vectors measure: one source's bias, with the same labels in every period and shuffle."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
@@ -55,11 +56,9 @@ class VectorsPanel:
         sets: LabelSets,
         targets: Mapping[str, Sequence[str]],
         reference: Sequence[str],
-        pool: pd.Index,
         distance: str,
     ) -> None:
         self._issues, self._sets, self._distance = shuffles.issues, sets, distance
-        self._is_retrained = shuffles.are_retrained
         self._shares = {
             s: share for s, share in shuffles.shares.items() if s in x or s in TWO_HALVES
         }
@@ -71,36 +70,41 @@ class VectorsPanel:
         )
         self._reference = self.words.isin(reference)
         real = [shuffles.real[start] for start in x]
-        self._real, uses = self._bias(real, self.words)
+        self._real, uses = self._bias(real)
         self._sums: list[_Sums] = []
         self._drifts: list[np.ndarray] = []
         self._add(self._real, uses)
         self._shuffled_total, self._shuffled_cells = np.zeros((2, *uses.shape))
-        self._pool_words = pool
-        self._pool = self._pool_sums(real, self._real)
-        self._shuffled_pool: list[_Sums] = []
+        self._latest = self._real
+        self._pool_parts: list[list[_Sums]] = [[]]
 
-    def _pool_sums(
-        self, models: Sequence[Vectors], with_reference: np.ndarray, sets: slice = slice(None)
-    ) -> _Sums:
-        parts = []
-        for first in range(0, len(self._pool_words) + 1, 2000):
-            bias, uses = self._bias(models, self._pool_words[first : first + 2000], sets)
-            sums = self._per_word(bias, uses, with_reference[..., sets])
-            parts.append(sums._replace(level=sums.level.sum(axis=1)))
-        return _Sums(*(np.concatenate(sums, axis=1) for sums in zip(*parts, strict=True)))
+    def add_pool(self, cosines: Mapping[str, Cosines], words: pd.Index) -> None:
+        """The pool's next words in the latest models. A shuffle needs only all the labels."""
+        sets = slice(None if self._latest is self._real else 1)
+        bias, uses = self._scores([cosines[start] for start in self._starts], words, sets)
+        sums = self._per_word(bias, uses, self._latest[..., sets])
+        self._pool_parts[-1].append(sums._replace(level=sums.level.sum(axis=1)))
 
-    def _bias(
-        self, models: Sequence[Vectors], words: pd.Index, sets: slice = slice(None)
+    @cached_property
+    def _pools(self) -> list[_Sums]:
+        """In the real models, and then in each retrained shuffle."""
+        columns = (zip(*parts, strict=True) for parts in self._pool_parts if parts)
+        return [_Sums(*(np.concatenate(sums, axis=1) for sums in each)) for each in columns]
+
+    def _bias(self, models: Sequence[Vectors]) -> tuple[np.ndarray, np.ndarray]:
+        words, labels = self.words.tolist(), self._sets.labels
+        return self._scores([Cosines(model, words, labels) for model in models], self.words)
+
+    def _scores(
+        self, periods: Sequence[Cosines], words: pd.Index, sets: slice = slice(None)
     ) -> tuple[np.ndarray, np.ndarray]:
         """(period, word, label set), with NaN where a model lacks the word; and the words' uses."""
         first, second = (group[sets] for group in self._sets.groups)
         bias, uses = (
-            np.full((len(models), len(words), len(first)), np.nan),
-            np.ones((len(models), len(words))),
+            np.full((len(periods), len(words), len(first)), np.nan),
+            np.ones((len(periods), len(words))),
         )
-        for period, model in enumerate(models):
-            cosines = Cosines(model, words.tolist(), [*first[0], *second[0]])
+        for period, cosines in enumerate(periods):
             rows = words.get_indexer(cosines.words)
             bias[period, rows] = cosines.bias(first, second, self._distance)
             uses[period, rows] = np.nan_to_num(cosines.counts, nan=1)
@@ -120,11 +124,10 @@ class VectorsPanel:
         )
 
     def add_shuffle(self, models: Mapping[str, Vectors]) -> None:
-        periods = [models[start] for start in self._shares]
-        bias, uses = self._bias(periods, self.words)
+        bias, uses = self._bias([models[start] for start in self._shares])
         self._add(bias, uses)
-        if self._is_retrained:
-            self._shuffled_pool.append(self._pool_sums(periods, bias, slice(1)))
+        self._latest = bias
+        self._pool_parts.append([])
         if len(bias) == len(self._real):
             self._shuffled_total += np.nan_to_num(bias[..., 0])
             self._shuffled_cells += np.isfinite(bias[..., 0])
@@ -146,9 +149,9 @@ class VectorsPanel:
 
     def _in_shuffles(self, placebos: Placebos, *, matched: bool) -> np.ndarray | None:
         """The placebos' slopes (rows) in each retrained shuffle."""
-        if not self._shuffled_pool:
+        if len(self._pools) < 2:
             return None
-        sums = (pool.matched if matched else pool.slope for pool in self._shuffled_pool)
+        sums = (pool.matched if matched else pool.slope for pool in self._pools[1:])
         slopes = np.hstack([ratio(*_add_rows(placebos.members, each)) for each in sums])
         return placebos.adjust(slopes) - matched * np.array(self._drifts)[1:, 0]
 
@@ -190,7 +193,7 @@ class VectorsPanel:
         self, target: str, placebos: Placebos, alike: float
     ) -> dict[tuple[str, Analysis], Evidence]:
         """The trends and the level, where they exist. `alike` widens their noise."""
-        row, found, of_placebos = self._rows[target], {}, self._pool.of(placebos.members)
+        row, found, of_placebos = self._rows[target], {}, self._pools[0].of(placebos.members)
         words = self._lists[[row]].indices
         cells = np.isfinite(self._real[:, words, 0])
         for key, measure, least in (
@@ -209,3 +212,17 @@ class VectorsPanel:
             effects = column_effects(self._real[:, words, 0].T).effects - np.nan_to_num(usual)
             found[key].points = points_of(self._starts, effects, cells.sum(axis=1))
         return found
+
+
+def measure_pool(
+    panels: Collection[VectorsPanel],
+    models: Mapping[str, Vectors],
+    pool: pd.Index,
+    labels: list[str],
+) -> None:
+    """Give the panels the placebos' words in their latest models, a few thousand at a time."""
+    for first in range(0, len(pool) + 1, 2000) if panels else ():
+        words = pool[first : first + 2000]
+        cosines = {start: Cosines(model, words.tolist(), labels) for start, model in models.items()}
+        for panel in panels:
+            panel.add_pool(cosines, words)

@@ -17,7 +17,7 @@ from pressdrift.scores.lookup import present, unit_vectors
 from pressdrift.stats.evidence import FEWEST_PLACEBOS, VECTORS
 from pressdrift.stats.inference import Analysis, Of
 from pressdrift.stats.panel import LabelSets
-from pressdrift.stats.placebos import PlaceboPool, Placebos
+from pressdrift.stats.placebos import PlaceboPool, Placebos, group_macs
 from pressdrift.stats.series import Series
 from pressdrift.stats.turn import find_turn
 from pressdrift.training.adjustments import without_reprinted
@@ -73,12 +73,14 @@ def _profiles(
     labels = [label for group in groups for label in group.sets.labels]
     profiles: list[list[np.ndarray]] = [[] for _ in groups]
     for model in periods:
-        known, others = words.isin(present(model, words)), unit_vectors(model, words)
+        known, others = (
+            words.isin(present(model, words)),
+            unit_vectors(model, words).astype(np.float32),
+        )
         cosines, scored = Cosines(model, traits, labels), unit_vectors(model, traits)
         columns = traits.get_indexer(cosines.words)
         for group, of_group, found in zip(groups, members, profiles, strict=True):
-            has = of_group[:, known]
-            theirs = ratio(scored @ (has @ others).T, has.sum(axis=1))
+            theirs = group_macs(of_group[:, known], others, scored)
             macs = np.c_[cosines.mac(group.sets.groups[0]), theirs]
             found.append(np.full((macs.shape[1], len(traits)), np.nan, np.float32))
             found[-1][:, columns] = macs.T

@@ -18,7 +18,7 @@ from pressdrift.stats.evidence import VECTORS, Evidence, Finding, weigh
 from pressdrift.stats.inference import Analysis, Of
 from pressdrift.stats.noise import NO_NOISE, RUNS, Runs, Shuffles
 from pressdrift.stats.panel import LabelSets, common_labels
-from pressdrift.stats.placebos import LEVEL_MARGIN, PlaceboPool, Placebos
+from pressdrift.stats.placebos import LEVEL_MARGIN, PlaceboPool, Placebos, group_macs
 from pressdrift.stats.series import Series
 from pressdrift.stats.slopes import points_of, slope_noise, slope_sums, spread, with_curve
 from pressdrift.stats.turn import find_turn
@@ -56,12 +56,13 @@ def _placebo_curves(
     scoring: Scoring,
 ) -> np.ndarray:
     """(period, group, pair of placebo groups), with the labels that all periods have."""
-    common = np.all([pool.isin(present(model, pool)) for model in periods], axis=0)
+    drawn = pool[np.concatenate([group.members.indices for group in groups])].unique()
+    common = np.all([pool.isin(present(model, drawn)) for model in periods], axis=0)
     members = [group.members[:, common] for group in groups]
     curves = []
     for model in periods:
         labels, scored = unit_vectors(model, pool[common]), unit_vectors(model, traits)
-        macs = [ratio(scored @ (group @ labels).T, group.sum(axis=1)) for group in members]
+        macs = [group_macs(group, labels, scored) for group in members]
         curves.append(_both_sides(macs, [traits[word] for word in present(model, traits)], scoring))
     return np.array(curves)
 
