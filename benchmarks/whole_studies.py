@@ -199,7 +199,7 @@ def race(folder: Path, tokens: int) -> Iterator[Row]:
 
 
 def papers(folder: Path) -> Iterator[Row]:
-    """The People's Daily study's 77 models and 203 controls, of 50,000 words by 300 dimensions."""
+    """The People's Daily study's 77 models and 175 controls, of 50,000 words by 300 dimensions."""
     years, training = range(1950, 2020), {"min_count": 1, "epochs": 1, "window": 1, "negatives": 1}
     training["vectors"] = "separate"
     targets = {"occupations": "lists/occupations.txt"}

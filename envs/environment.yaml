@@ -1,5 +1,4 @@
 # Python and gensim from conda-forge, and the direct dependencies at the versions of requirements.txt.
-# They are repeated here because Snakemake reads this file from a copy of its own.
 name: pressdrift
 channels:
   - conda-forge

@@ -122,7 +122,7 @@ def test_valence_findings_have_the_slope_of_the_top_traits_and_its_sign(sign):
     traits = dict(zip(TARGETS, sign * np.linspace(-3, 3, len(TARGETS)), strict=True))
     table, models = study(4, pull(TARGETS[-6:], A, B, 1), traits=traits)
 
-    def slope(variant, first, second):
+    def valences(variant, first, second):
         """With gensim and SciPy alone."""
         curve = []
         for model in (models[f"{variant}/{period}"] for period in range(4)):
@@ -131,14 +131,20 @@ def test_valence_findings_have_the_slope_of_the_top_traits_and_its_sign(sign):
                 for g in (first, second)
             ]
             curve.append(np.mean([traits[TARGETS[i]] for i in np.argsort(near[1] - near[0])[:5]]))
-        return stats.linregress(range(4), curve).slope
+        return curve
 
     rows = table.loc["valence"].set_index("group")
     for group, pair in (("a", (A, B)), ("b", (B, A))):
-        observed, *shuffled = (slope(variant, *pair) for variant in VARIANTS)
+        curves = np.array([valences(variant, *pair) for variant in VARIANTS])
+        observed, *shuffled = (stats.linregress(range(4), curve).slope for curve in curves)
+        # Each period has a quarter of the text, and counts by its distance from the middle.
+        variances, number = curves[1:].var(axis=0, ddof=1) / 0.75, len(shuffled)
+        parts = np.maximum(variances, variances.mean() / 2) * np.square([0.3, 0.1, 0.1, 0.3])
+        t = (observed - np.mean(shuffled)) / np.sqrt(parts.sum() * (1 + 1 / number))
+        df = (number - 1) * parts.sum() ** 2 / (parts**2).sum()
         assert rows.loc[group, "observed"] == pytest.approx(observed)
         assert rows.loc[group, "estimate"] == pytest.approx(observed - np.mean(shuffled))
-        assert rows.loc[group, "p"] == pytest.approx(stats.ttest_ind([observed], shuffled).pvalue)
+        assert rows.loc[group, "p"] == pytest.approx(2 * stats.t.sf(abs(t), df))
     assert (rows.loc["a", "q"] < 0.05, np.sign(rows.loc["a", "estimate"])) == (True, sign)
 
 
