@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from pressdrift.analyses.findings.tables import of_finding
 from pressdrift.config.analysis import Event, OutsideTable
@@ -317,6 +318,8 @@ class Study:
             self.lists,
         )
 
+    # As in a job. More threads would change last digits, and slow these small products.
+    @threadpool_limits.wrap(1)
     def ask(
         self,
         question: str,
