@@ -53,13 +53,13 @@ class SharedSpace:
     def sums(self, documents: pd.DataFrame, terms: Terms) -> tuple[np.ndarray, np.ndarray]:
         """Each term's vector times its uses, and those uses. Dropped words hold no place."""
         from pressdrift.tokens.scanning import look_up
-        from pressdrift.training.fast.contexts import add_contexts, without_dropped
+        from pressdrift.training.fast.contexts import DROPPED, add_contexts, without_dropped
 
         uses = np.zeros(len(terms.is_phrase))
         sums = np.zeros((len(uses), self.base.vectors.shape[1]), np.float32)
         for ids, bounds, weights in self.store.sentences(documents.sort_values("digest")):
             found, text = terms.find(ids, bounds), (look_up(self._context_of, ids), bounds, weights)
-            if text[0].min(initial=0) < -1:
+            if text[0].min(initial=0) == DROPPED:
                 found, text = without_dropped(found, text, terms.is_phrase)
             add_contexts(found, text, self._transformed, self.window, sums, uses)
         return sums, uses

@@ -182,7 +182,7 @@ class Effects:
         sign = -1 if row["group"] in pair[1:] else 1
         return dict(zip(valence.index, sign * (valence - valence.mean()), strict=True))
 
-    def _mix(self, row: Row) -> tuple[np.ndarray, np.ndarray]:
+    def mix(self, row: Row) -> tuple[np.ndarray, np.ndarray]:
         """The scores that it uses; and in each part their weights, and then their usual sum."""
         mix = np.zeros_like(self._usual)
         if self._kind == "targets" and row["measure"] in (COUNTS, LEAD):
@@ -198,11 +198,6 @@ class Effects:
             usual = self._usual[:, used]
             mix[:, used] *= np.nan_to_num(ratio(usual, usual.sum(1, keepdims=True)))[:, ::-1]
         return used, np.c_[mix, np.nan_to_num(self._usual * mix).sum(axis=1)]
-
-    def values(self, row: Row, scores: np.ndarray, document: int) -> np.ndarray:
-        """The finding's own score, less that of all words in the document's source and period."""
-        mix = self._mix(row)[1][self._archive.part[document]]
-        return scores @ mix[:-1] - mix[-1]
 
     def _weights(self, row: Row, sums: np.ndarray) -> np.ndarray:
         """Of each term's uses. Frequent words are weighted down as the finding's measure does."""
@@ -224,7 +219,7 @@ class Effects:
         facts = np.column_stack(
             [archive.contrast(row), archive.time - archive.time.mean(), archive.part]
         )
-        given = (self._cells, terms, facts, *self._mix(row))
+        given = (self._cells, terms, facts, *self.mix(row))
         sums = add_moments(*given)
         weights = self._weights(row, sums.sum(axis=1))
         sums *= weights[:, None, None]

@@ -142,9 +142,11 @@ class _Explainer:
         digests = documents["digest"].to_dict()
         term, legibility = uses["term"].to_numpy(), uses["legibility"].to_numpy()
         for row, shares in leading:
+            mixes = effects.mix(row)[1]
             for rank, (document, share, largest, per_score) in enumerate(shares.itertuples(), 1):
                 rows = rows_of[document][term[rows_of[document]] == largest]
-                adds = effects.values(row, scores[rows], document) * per_score
+                mix = mixes[self._archive.part[document]]
+                adds = (scores[rows] @ mix[:-1] - mix[-1]) * per_score
                 best = rows[
                     np.where(adds >= min(adds.max() / 2, adds.max()), legibility[rows], -1).argmax()
                 ]
