@@ -51,10 +51,16 @@ def runs(lengths: np.ndarray, size: int) -> Iterator[slice]:
     return (slice(start, end) for start, end in pairwise([*starts.tolist(), len(lengths)]))
 
 
+def in_blocks(words: Any, size: int = 2000) -> list[Any]:
+    """At least one slice of them. What is worked out for one fits in the processor's cache."""
+    return [words[first : first + size] for first in range(0, max(len(words), 1), size)]
+
+
 def ratio(sums: np.ndarray, weights: np.ndarray | float) -> np.ndarray:
     """NaN where there is no weight."""
     return sums / np.where(weights > 0, weights, np.nan)
 
 
 def mean_of_finite(values: np.ndarray, axis: int = 0) -> np.ndarray:
-    return ratio(np.nansum(values, axis=axis), np.isfinite(values).sum(axis=axis))
+    known = np.isfinite(values)
+    return ratio(np.where(known, values, 0).sum(axis=axis), known.sum(axis=axis))

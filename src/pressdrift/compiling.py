@@ -13,7 +13,13 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
 from numba.core.registry import cpu_target
+
+# Numba hides the first parameter of an intrinsic from callers, which its type hints do not say.
+intrinsic: Any = extending.intrinsic
 
 
 @cache
@@ -25,6 +31,24 @@ def _sources(folder: Path) -> str:
 def processor() -> tuple[str, str, str]:
     """The platform, processor and instruction sets that Numba compiles for."""
     return cpu_target.target_context.codegen().magic_tuple()
+
+
+def emit_prefetch(builder: ir.IRBuilder, pointer: ir.Value) -> None:
+    arguments = [builder.bitcast(pointer, cgutils.voidptr_t), *map(ir.IntType(32), (0, 3, 1))]
+    signature = ir.FunctionType(ir.VoidType(), [argument.type for argument in arguments])
+    function = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
+    builder.call(function, arguments)
+
+
+@intrinsic
+def prefetch(_typing: Any, array: Any, _index: Any) -> Any:
+    """For kernels: start bringing `array.flat[index]` into the cache."""
+
+    def emit(context: Any, builder: ir.IRBuilder, _signature: Any, values: Any) -> None:
+        data = context.make_array(array)(context, builder, values[0]).data
+        emit_prefetch(builder, builder.gep(data, [values[1]]))
+
+    return types.void(array, types.int64), emit
 
 
 def kernel(function: Any) -> Callable[..., Any]:

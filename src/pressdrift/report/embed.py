@@ -61,7 +61,7 @@ class Gallery:
     def _preview(self, figure: dict[str, Any]) -> dict[str, Any]:
         with Image.open(self._file(figure)) as image:
             inches = image.width / image.info["dpi"][0]
-            image.thumbnail((self._width, 16000), Image.Resampling.BICUBIC, reducing_gap=1.5)
+            image.thumbnail((self._width, 16000), Image.Resampling.HAMMING, reducing_gap=1.5)
             image.save(buffer := io.BytesIO(), "WEBP", quality=70, method=0)
             return {
                 "data": base64.b64encode(buffer.getvalue()).decode(),

@@ -6,23 +6,24 @@ turn, say) cost one matrix product.
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from pressdrift.formatting import format_list
-from pressdrift.scores.lookup import counts_of, rows_of, unit_rows
+from pressdrift.scores.lookup import counts_of, find, unit_rows
 from pressdrift.vectors import Vectors
 
 Labels = Sequence[str]
 
 
 @lru_cache(maxsize=16)
-def _label_weights(labels: tuple[str, ...], label_sets: tuple[tuple[str, ...], ...]) -> np.ndarray:
+def _membership(labels: tuple[str, ...], label_sets: tuple[tuple[str, ...], ...]) -> np.ndarray:
+    """Whether a label (row) is in a set."""
     index = pd.Index(labels, dtype=object)
-    member = np.array([index.isin(chosen) for chosen in label_sets], float)
-    member = member.reshape(len(label_sets), len(labels)).T
-    return member / np.maximum(member.sum(axis=0), 1)
+    member = np.array([index.isin(chosen) for chosen in label_sets])
+    return member.reshape(len(label_sets), len(labels)).T
 
 
 class Cosines:
@@ -32,40 +33,59 @@ class Cosines:
     """
 
     def __init__(self, model: Vectors, words: Iterable[str], labels: Iterable[str]) -> None:
-        rows, of_labels = (rows_of(model, dict.fromkeys(w)) for w in (words, labels))
-        spelt, self.labels = (
-            [model.index_to_key[i] for i in r.tolist()] for r in (rows, of_labels)
+        distinct = words.unique() if isinstance(words, pd.Index) else dict.fromkeys(words)
+        self._asked = tuple(dict.fromkeys(labels))
+        found, of_labels = find(model, distinct), find(model, self._asked)
+        self._has_label = of_labels >= 0
+        self.known = found >= 0
+        """Whether each of the distinct words has a row."""
+        self._spellings, self._rows = model.index_to_key, found[self.known]
+        self.labels = [*compress(self._asked, self._has_label)]
+        self.counts = counts_of(model, self._rows)
+        self._of_words, self._of_labels = (
+            unit_rows(model, self._rows),
+            unit_rows(model, of_labels[self._has_label]),
         )
-        self.words = pd.Index(np.array(spelt, object), dtype=object, name="word")
-        self.counts = counts_of(model, rows)
-        self._of_words, self._of_labels = unit_rows(model, rows), unit_rows(model, of_labels)
+
+    @cached_property
+    def words(self) -> pd.Index:
+        spelt = [self._spellings[row] for row in self._rows.tolist()]
+        return pd.Index(np.array(spelt, object), dtype=object, name="word")
 
     @cached_property
     def matrix(self) -> np.ndarray:
         return self._of_words @ self._of_labels.T
 
     def _weights(self, label_sets: Sequence[Labels]) -> np.ndarray:
-        return _label_weights(tuple(self.labels), tuple(map(tuple, label_sets)))
+        member = _membership(self._asked, tuple(map(tuple, label_sets)))[self._has_label]
+        return member / np.maximum(member.sum(axis=0), 1)
 
     def mac(self, label_sets: Sequence[Labels]) -> np.ndarray:
         """MAC(G, w): the mean cosine of w to G's labels (Ma, Peng and Zhu, equation 1)."""
-        weights = self._weights(label_sets)
-        is_few = len(self.labels) <= 2 * len(label_sets)
+        return self._means(self._weights(label_sets))
+
+    def _means(self, weights: np.ndarray) -> np.ndarray:
+        is_few = len(self.labels) <= weights.shape[1]
         means = self.matrix @ weights if is_few else self._of_words @ (self._of_labels.T @ weights)
         return np.where(weights.any(axis=0), means, np.nan)
 
     def distance(self, label_sets: Sequence[Labels], kind: str = "euclidean") -> np.ndarray:
         """From w to c, the mean of the labels' unit vectors: |w - c|, or 1 - cos(w, c)."""
-        squared_length = ((self._of_labels.T @ self._weights(label_sets)) ** 2).sum(axis=0)
+        weights = self._weights(label_sets)
+        macs, squared_length = (
+            self._means(weights),
+            ((self._of_labels.T @ weights) ** 2).sum(axis=0),
+        )
         if kind == "cosine":
-            return 1 - self.mac(label_sets) / np.sqrt(np.maximum(squared_length, 1e-300))
-        return np.sqrt(np.maximum(1 - 2 * self.mac(label_sets) + squared_length, 0))
+            return 1 - macs / np.sqrt(np.maximum(squared_length, 1e-300))
+        return np.sqrt(np.maximum(1 + squared_length - 2 * macs, 0))
 
     def bias(
         self, first: Sequence[Labels], second: Sequence[Labels], kind: str = "euclidean"
     ) -> np.ndarray:
         """|w - c_second| - |w - c_first|: positive when w leans to the first group (Wevers)."""
-        return self.distance(second, kind) - self.distance(first, kind)
+        distances = self.distance([*first, *second], kind)
+        return distances[:, len(first) :] - distances[:, : len(first)]
 
     def missing(self, groups: Mapping[str, Sequence[str]]) -> str | None:
         """A note that names the groups' labels that the model lacks."""

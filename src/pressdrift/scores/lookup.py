@@ -9,16 +9,28 @@ import pandas as pd
 from pressdrift.vectors import Vectors
 
 
-def rows_of(model: Vectors, words: Iterable[str]) -> np.ndarray:
-    """Those of the words that the model has a vector for, in order."""
+def find(model: Vectors, words: Iterable[str]) -> np.ndarray:
+    """Each word's row, or -1."""
     listed = words.tolist() if isinstance(words, pd.Index) else words
     rows = np.fromiter(map(model.key_to_index.get, listed, repeat(-1), strict=False), np.intp)
-    rows = rows[rows >= 0]
+    places, vectors = np.flatnonzero(rows >= 0), np.asarray(model.vectors)
     # The first number nearly always settles it, which spares reading whole rows from disk.
-    filled = model.vectors[rows, 0] != 0
-    if not filled.all():
-        filled[~filled] = model.vectors[rows[~filled]].any(axis=1)
-    return rows[filled]
+    if len(places := places[vectors[rows[places], 0] == 0]):
+        rows[places[~vectors[rows[places]].any(axis=1)]] = -1
+    return rows
+
+
+def rows_of(model: Vectors, words: Iterable[str]) -> np.ndarray:
+    """Those of the words that the model has a vector for, in order."""
+    return (rows := find(model, words))[rows >= 0]
+
+
+def locate(
+    model: Vectors, words: Iterable[str], kind: type = np.float64
+) -> tuple[np.ndarray, np.ndarray]:
+    """Whether each word is present, and the unit vectors of those that are."""
+    known = (rows := find(model, words)) >= 0
+    return known, unit_rows(model, rows[known], kind)
 
 
 def present(model: Vectors, words: Iterable[str]) -> list[str]:
@@ -36,9 +48,9 @@ def unit_vectors(model: Vectors, words: Iterable[str]) -> np.ndarray:
     return unit_rows(model, rows_of(model, words))
 
 
-def unit_rows(model: Vectors, rows: np.ndarray) -> np.ndarray:
-    vectors = np.asarray(model.vectors[rows], dtype=np.float64)
-    vectors /= np.sqrt(np.vecdot(vectors, vectors))[:, None]
+def unit_rows(model: Vectors, rows: np.ndarray, kind: type = np.float64) -> np.ndarray:
+    vectors: np.ndarray = np.asarray(model.vectors)[rows].astype(kind, copy=False)
+    vectors *= 1 / np.sqrt(np.vecdot(vectors, vectors))[:, None]
     return vectors
 
 

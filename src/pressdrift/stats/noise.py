@@ -15,7 +15,7 @@ from pressdrift.tokens.store import issue_numbers
 from pressdrift.training.catalogue import COARSE, REAL, Catalogue, Kind, PlannedModel
 from pressdrift.training.plan import source_documents
 from pressdrift.training.sums import sums_by_run
-from pressdrift.training.variants import spans
+from pressdrift.training.variants import days_of
 from pressdrift.vectors import Vectors
 
 RUNS, DEALS, _PERIODS_AT_ONCE = 80, 60, 40
@@ -41,8 +41,11 @@ def dated_documents(models: Catalogue, source: str, more: Sequence[str] = ()) ->
     assert models.store
     documents = source_documents(models.store, source, more).query("tokens > 0")
     starts = np.array(list(models.x))
-    first, last = (starts.searchsorted(days, "right") - 1 for days in spans(documents))
-    documents = documents.assign(period=starts[first])[first == last]
+    dates = documents["date"].cat
+    first, last = (starts.searchsorted(days_of(dates.categories), "right")[dates.codes] - 1).T
+    documents = documents.assign(period=pd.Categorical.from_codes(first, pd.Index(starts)))[
+        first == last
+    ]
     return documents.sort_values(["year", "date", "digest"], ignore_index=True)
 
 

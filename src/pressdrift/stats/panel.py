@@ -87,7 +87,9 @@ def column_effects(values: np.ndarray) -> ColumnEffects:
     filled = np.nan_to_num(values) * cells
     centred = (filled - filled.sum(axis=1, keepdims=True) / size) * cells
     information = np.diag(cells.sum(axis=0)) - cells.T @ (cells / size)
-    inverse = np.linalg.pinv(information, rtol=1e-10, hermitian=True)
+    # Its pseudo-inverse. It is singular only for a shift of all connected columns, and the others.
+    free = np.outer(connected, connected) / max(connected.sum(), 1) + np.diag(~connected)
+    inverse = np.linalg.inv(information + free) - free
     effects = inverse @ centred.sum(axis=0)
     df = cells.sum() - cells.any(axis=1).sum() - connected.sum() + 1
     variance = max((centred**2).sum() - effects @ centred.sum(axis=0), 0) / max(df, 1)

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pressdrift.arrays import mean_of_finite, ratio
+from pressdrift.arrays import bounds_of, in_blocks, mean_of_finite, ratio
 from pressdrift.scores.association import Cosines
-from pressdrift.scores.lookup import present, unit_vectors
+from pressdrift.scores.lookup import locate
 from pressdrift.training.catalogue import BASE, COARSE, FINE, Catalogue
 from pressdrift.vectors import Vectors
 
@@ -75,9 +75,11 @@ def undated_scores(
     """Each word's (row's) scores by models that know no dates, less those of the average word."""
     layers = []
     for model in undated_models(models):
-        scores = score(cosines := Cosines(model, words.tolist(), labels))
-        layers.append(np.full((len(words), scores.shape[1]), np.nan))
-        layers[-1][words.get_indexer(cosines.words)] = scores - mean_of_finite(scores)
+        blocks = (Cosines(model, block, labels) for block in in_blocks(words))
+        known, scores = zip(*((block.known, score(block)) for block in blocks), strict=True)
+        layers.append(np.full((len(words), scores[0].shape[1]), np.nan))
+        layers[-1][np.concatenate(known)] = np.concatenate(scores)
+        layers[-1] -= mean_of_finite(layers[-1])
     return np.nan_to_num(mean_of_finite(np.array(layers)))
 
 
@@ -91,13 +93,11 @@ class PlaceboPool:
         words = [*self.counts.index[:_MOST_FREQUENT], *rest[:: len(rest) // _OTHERS + 1]]
         phrases = pd.Series(models.count_phrases(models.entries[0].language), dtype=float)
         self.counts = pd.concat([self.counts, phrases[phrases > 0]])
-        self._centres = [
-            unit_vectors(model, words).sum(axis=0) / max(len(present(model, words)), 1)
-            for model in self._models
-        ]
+        self._centres: dict[int, np.ndarray] = {}
+        """In each model, the mean of the pool's words."""
         space = self._locate(words)
-        self.words = pd.Index(words, dtype=object)[space.any(axis=1)]
-        self._space = space[space.any(axis=1)]
+        known = space.any(axis=1)
+        self.words, self._space = pd.Index(words, dtype=object)[known], space[known]
         self._octaves = np.floor(np.log2(self.counts[self.words].to_numpy()))
         rng = np.random.default_rng(seed)
         seeds = rng.integers(max(len(self.words), 1), size=_CANDIDATES if len(self.words) else 0)
@@ -116,14 +116,14 @@ class PlaceboPool:
 
     def _locate(self, words: Sequence[str]) -> np.ndarray:
         """Unit vectors whose cosines are the mean of the models' own, after centring."""
-        index, parts = pd.Index([*words], dtype=object), []
-        for model, centre in zip(self._models, self._centres, strict=True):
-            parts.append(np.zeros((len(words), len(centre)), np.float32))
-            parts[-1][index.get_indexer(pd.Index(present(model, words)))] = (
-                unit_vectors(model, words) - centre
-            )
-        space = np.hstack(parts)
-        return space / np.maximum(np.linalg.norm(space, axis=1, keepdims=True), 1e-9)
+        bounds = bounds_of(np.array([model.vectors.shape[1] for model in self._models]))
+        space = np.zeros((len(words), bounds[-1]), np.float32)
+        for model, (first, last) in zip(self._models, pairwise(bounds), strict=True):
+            known, units = locate(model, words)
+            units -= self._centres.setdefault(first, units.sum(axis=0) / max(len(units), 1))
+            space[known, first:last] = units
+        space /= np.maximum(np.sqrt(np.vecdot(space, space)), 1e-9)[:, None]
+        return space
 
     def _bands(self, words: list[str], usable: np.ndarray) -> list[tuple[np.ndarray, int]]:
         """Bands of frequency, as (the pool's words, how many of the list's). Each has a choice."""
@@ -149,7 +149,7 @@ class PlaceboPool:
         """Lists around the first seeds, and the length of each one's mean vector."""
         scores, parts = self._cosines[:number] + looseness * self._chance[:number], []
         for rows, needed in bands:
-            parts.append(rows[np.argpartition(scores[:, rows], -needed, axis=1)[:, -needed:]])
+            parts.append(rows[np.argpartition(scores.take(rows, 1), -needed, axis=1)[:, -needed:]])
         chosen = np.sort(np.hstack(parts), axis=1)
         starts = np.arange(number + 1) * chosen.shape[1]
         members = sparse.csr_array(

@@ -21,12 +21,12 @@ def slope_sums(
 
     Added up over words, they give the slope with an intercept for each.
     """
-    weights, x = np.isfinite(values) * weights, x.reshape(-1, *[1] * (values.ndim - 1))
+    known = np.isfinite(values)
+    weights, x = known * weights, x.reshape(-1, *[1] * (values.ndim - 1))
     distance = x - (weights * x).sum(axis=0) / np.maximum(weights.sum(axis=0), 1e-300)
     distance = np.where(np.abs(distance) > 1e-9, distance, 0)
-    return (weights * distance * np.nan_to_num(values)).sum(axis=0), (weights * distance**2).sum(
-        axis=0
-    )
+    weighted = weights * distance
+    return (weighted * np.where(known, values, 0)).sum(axis=0), (weighted * distance).sum(axis=0)
 
 
 def spread(values: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

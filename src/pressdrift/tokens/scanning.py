@@ -1,8 +1,16 @@
 """Loops over every token, which are several times slower in NumPy."""
 
 import numpy as np
+from numba.extending import register_jitable
 
-from pressdrift.compiling import kernel
+from pressdrift.compiling import kernel, prefetch
+
+
+@register_jitable(forceinline=True)
+def _id_at(place: int, ids: np.ndarray, table: np.ndarray) -> np.uint32:
+    """It also sends for a later id's entry in the table, where rare words would miss the cache."""
+    prefetch(table, ids[np.uint64(min(place + 256, len(ids) - 1))])
+    return ids[np.uint64(place)]
 
 
 def _checked(ids: np.ndarray, table: np.ndarray) -> np.ndarray:
@@ -21,7 +29,7 @@ def look_up(table: np.ndarray, ids: np.ndarray) -> np.ndarray:
 @kernel
 def _look_up(table: np.ndarray, ids: np.ndarray, found: np.ndarray) -> None:
     for place in range(len(ids)):
-        found[place] = table[ids[place]]
+        found[place] = table[_id_at(place, ids, table)]
 
 
 def find_rows(table: np.ndarray, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -35,7 +43,7 @@ def find_rows(table: np.ndarray, ids: np.ndarray) -> tuple[np.ndarray, np.ndarra
 def _find_rows(table: np.ndarray, ids: np.ndarray, places: np.ndarray, rows: np.ndarray) -> int:
     number = 0
     for place in range(len(ids)):
-        row = table[ids[place]]
+        row = table[_id_at(place, ids, table)]
         if row >= 0:
             places[number], rows[number] = place, row
             number += 1
@@ -52,5 +60,5 @@ def _add_counts(
     counts: np.ndarray, ids: np.ndarray, bounds: np.ndarray, weights: np.ndarray
 ) -> None:
     for sentence, weight in enumerate(weights):
-        for word in ids[bounds[sentence] : bounds[sentence + 1]]:
-            counts[word] += weight
+        for place in range(bounds[sentence], bounds[sentence + 1]):
+            counts[_id_at(place, ids, counts)] += weight

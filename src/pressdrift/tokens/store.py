@@ -32,7 +32,7 @@ from pressdrift.files import damaged, find_damage, read_versioned, reading_store
 from pressdrift.versions import STORE_FORMAT
 
 PHRASE = 2**31
-CHUNK_TOKENS, _CHUNKS_AT_ONCE = 1_000_000, 16
+CHUNK_TOKENS, _CHUNKS_AT_ONCE = 1_000_000, 6
 CITATIONS = {
     "text_size": pa.int64(),
     "member": pa.string(),
@@ -79,9 +79,13 @@ def read_ranges(path: Path, documents: pd.DataFrame) -> Iterator[tuple[np.ndarra
         ids, places = _read_block(path, offsets[block], offsets[block] + lengths[block])
         for chunk in chunks:
             starts = places[chunk.start - block.start : chunk.stop - block.start]
-            spans = zip(starts.tolist(), (starts + lengths[chunk]).tolist(), strict=True)
-            data = bytearray().join([ids[start:end] for start, end in spans])
-            yield np.frombuffer(data, "<u4"), bounds_of(lengths[chunk])
+            ends = starts + lengths[chunk]
+            breaks = np.flatnonzero(starts[1:] != ends[:-1])
+            spans = zip(
+                starts[np.r_[0, breaks + 1]].tolist(), ends[np.r_[breaks, -1]].tolist(), strict=True
+            )
+            parts = [ids[start:end] for start, end in spans]
+            yield np.frombuffer(bytearray().join(parts), "<u4"), bounds_of(lengths[chunk])
 
 
 def is_year_only(documents: pd.DataFrame) -> np.ndarray:

@@ -4,7 +4,7 @@
 function of the documents' words and the seed, so it does not depend on the order of the files.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -25,11 +25,16 @@ def _generator(seed: int, purpose: str, documents: pd.DataFrame) -> np.random.Ge
     return np.random.default_rng([seed, xxhash.xxh3_64_intdigest(purpose.encode()), content])
 
 
+def days_of(dates: Iterable[str]) -> np.ndarray:
+    """The first and the last day that each date (row) can mean."""
+    return np.array([*map(span_of, dates)], "U10").reshape(-1, 2)
+
+
 def spans(documents: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """The first and the last day that each document's date can mean."""
     dates = documents["date"].cat
-    days = np.array([*map(span_of, dates.categories)], "U10").reshape(-1, 2)[dates.codes]
-    return days[:, 0], days[:, 1]
+    first, last = days_of(dates.categories).T
+    return first[dates.codes], last[dates.codes]
 
 
 def require_months(documents: pd.DataFrame) -> None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ import pandas as pd
 
 from pressdrift.analyses.bias import LIST
 from pressdrift.analyses.bias.counts import CountsPanel
-from pressdrift.analyses.bias.panel import VectorsPanel, measure_pool
+from pressdrift.analyses.bias.panel import Usual, VectorsPanel, in_each, measure_usual
 from pressdrift.analyses.bias.tally import label_columns, sides_of
 from pressdrift.config.study import ALL_SOURCES
 from pressdrift.formatting import format_list
@@ -110,21 +110,27 @@ class _Measurements:
         return alike
 
     def embed(self, source: str, runs: Runs | None, alike: dict[tuple[str, str], float]) -> None:
-        models, words = self._models, self._pool.words
-        reference = without(words[:: len(words) // _REFERENCE_WORDS + 1], self._lists.labels)
-        shuffles, panels = Shuffles(models, source, self._lists.labels, runs, self._seed), {}
+        models, pool, labels = self._models, self._pool.words, self._lists.labels
+        reference = pool[:: len(pool) // _REFERENCE_WORDS + 1].difference(labels, sort=False)
+        words = pd.Index(dict.fromkeys(self._lists.target_words), dtype=object)
+        shuffles, panels = Shuffles(models, source, labels, runs, self._seed), {}
         self.has_shuffles[source] = shuffles.exist
         for comparison, sets in self.label_sets.items():
             starts, common, self.notes[comparison, source] = common_labels(shuffles.has_label, sets)
             if x := {start: models.x[start] for start in starts}:
-                lists = (self._targets(comparison), reference)
+                lists = (words, self._targets(comparison))
                 panels[comparison] = VectorsPanel(shuffles, x, common, *lists, self._distance)
-        measure_pool(panels.values(), shuffles.real, words, self._lists.labels)
-        for shuffled in shuffles.each(reference, self._lists.target_words) if panels else ():
-            for panel in panels.values():
-                panel.add_shuffle(shuffled)
-            if shuffles.are_retrained:
-                measure_pool(panels.values(), shuffled, words, self._lists.labels)
+        usual = models.remember(
+            ("usual", source), (labels, self.label_sets), list[dict[str, Usual]]
+        )
+        variants = chain([shuffles.real], shuffles.each([*reference], [*words])) if panels else ()
+        for number, variant in enumerate(variants):
+            if number == len(usual):
+                others = pool if shuffles.are_retrained or not number else None
+                usual.append(measure_usual(panels, variant, reference, others, labels))
+            cosines = in_each(variant, words, labels)
+            for comparison, panel in panels.items():
+                panel.add(cosines, usual[number][comparison])
         for comparison, panel in panels.items():
             for target, placebos in self._placebos.items():
                 found = panel.evidence(target, placebos, alike.get((comparison, target), 1))

@@ -1,15 +1,13 @@
 """The vectors measure: one source's bias, with the same labels in every period and shuffle."""
 
-from collections.abc import Collection, Mapping, Sequence
-from functools import cached_property
-from itertools import chain
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pressdrift.arrays import mean_of_finite, ratio
+from pressdrift.arrays import in_blocks, mean_of_finite, ratio
 from pressdrift.scores.association import Cosines
 from pressdrift.stats.evidence import MATCHED, VECTORS, Evidence
 from pressdrift.stats.inference import Analysis
@@ -42,10 +40,21 @@ def _add_rows(lists: sparse.csr_array, sums: np.ndarray) -> np.ndarray:
     return lists @ sums if sums.ndim == 2 else np.array([_add_rows(lists, part) for part in sums])
 
 
-class VectorsPanel:
-    """One comparison in one source. It takes the shuffles one by one, and keeps only sums.
+class Usual(NamedTuple):
+    """Unrelated words in the real models or in a shuffle's, with a column per label set."""
 
-    A level and a matched trend are taken from those of the `reference` words in the same models, so
+    centres: np.ndarray
+    """The reference words' mean bias in each period."""
+    drifts: np.ndarray
+    """The median of their matched slopes."""
+    pool: _Sums | None
+    """Of the placebos' words."""
+
+
+class VectorsPanel:
+    """One comparison in one source. It takes the real models, and then each shuffle's.
+
+    A level and a matched trend are taken from those of the reference words in the same models, so
     that the noise in the labels' vectors, which moves all words at once, cancels.
     """
 
@@ -54,8 +63,8 @@ class VectorsPanel:
         shuffles: Shuffles,
         x: Mapping[str, int],
         sets: LabelSets,
+        words: pd.Index,
         targets: Mapping[str, Sequence[str]],
-        reference: Sequence[str],
         distance: str,
     ) -> None:
         self._issues, self._sets, self._distance = shuffles.issues, sets, distance
@@ -63,74 +72,63 @@ class VectorsPanel:
             s: share for s, share in shuffles.shares.items() if s in x or s in TWO_HALVES
         }
         self._starts, self._x = np.array(list(x)), np.array(list(x.values()), float)
-        self.words = pd.Index(dict.fromkeys(chain(*targets.values(), reference)), dtype=object)
-        self._rows = {name: row for row, name in enumerate(targets)}
-        self._lists = sparse.csr_array(
-            np.array([self.words.isin(w) for w in targets.values()], float)
-        )
-        self._reference = self.words.isin(reference)
-        real = [shuffles.real[start] for start in x]
-        self._real, uses = self._bias(real)
+        self._words, self._rows = words, {name: row for row, name in enumerate(targets)}
+        self._lists = sparse.csr_array(np.array([words.isin(w) for w in targets.values()], float))
         self._sums: list[_Sums] = []
-        self._drifts: list[np.ndarray] = []
-        self._add(self._real, uses)
-        self._shuffled_total, self._shuffled_cells = np.zeros((2, *uses.shape))
-        self._latest = self._real
-        self._pool_parts: list[list[_Sums]] = [[]]
-
-    def add_pool(self, cosines: Mapping[str, Cosines], words: pd.Index) -> None:
-        """The pool's next words in the latest models. A shuffle needs only all the labels."""
-        sets = slice(None if self._latest is self._real else 1)
-        bias, uses = self._scores([cosines[start] for start in self._starts], words, sets)
-        sums = self._per_word(bias, uses, self._latest[..., sets])
-        self._pool_parts[-1].append(sums._replace(level=sums.level.sum(axis=1)))
-
-    @cached_property
-    def _pools(self) -> list[_Sums]:
-        """In the real models, and then in each retrained shuffle."""
-        columns = (zip(*parts, strict=True) for parts in self._pool_parts if parts)
-        return [_Sums(*(np.concatenate(sums, axis=1) for sums in each)) for each in columns]
-
-    def _bias(self, models: Sequence[Vectors]) -> tuple[np.ndarray, np.ndarray]:
-        words, labels = self.words.tolist(), self._sets.labels
-        return self._scores([Cosines(model, words, labels) for model in models], self.words)
+        self._usual: list[Usual] = []
+        self._shuffled_total, self._shuffled_cells = np.zeros((2, len(x), len(words)))
 
     def _scores(
-        self, periods: Sequence[Cosines], words: pd.Index, sets: slice = slice(None)
+        self, cosines: Mapping[str, Cosines], words: pd.Index, sets: slice = slice(None)
     ) -> tuple[np.ndarray, np.ndarray]:
         """(period, word, label set), with NaN where a model lacks the word; and the words' uses."""
         first, second = (group[sets] for group in self._sets.groups)
-        bias, uses = (
-            np.full((len(periods), len(words), len(first)), np.nan),
-            np.ones((len(periods), len(words))),
-        )
-        for period, cosines in enumerate(periods):
-            rows = words.get_indexer(cosines.words)
-            bias[period, rows] = cosines.bias(first, second, self._distance)
-            uses[period, rows] = np.nan_to_num(cosines.counts, nan=1)
+        periods = [cosines[start] for start in (self._shares if self._sums else self._starts)]
+        bias = np.full((len(periods), len(words), len(first)), np.nan)
+        uses = np.ones(bias.shape[:2])
+        for period, each in enumerate(periods):
+            bias[period, each.known] = each.bias(first, second, self._distance)
+            uses[period, each.known] = np.where(np.isnan(each.counts), 1, each.counts)
         return bias, uses
 
-    def _per_word(self, bias: np.ndarray, uses: np.ndarray, with_reference: np.ndarray) -> _Sums:
+    def _per_word(self, bias: np.ndarray, uses: np.ndarray, centres: np.ndarray) -> _Sums:
         x, weights = np.resize(self._x, len(bias)), (uses / (uses + _HALF_WEIGHT_USES))[..., None]
-        centred = bias - mean_of_finite(with_reference[:, self._reference], axis=1)[:, None]
-        level = np.array([np.nan_to_num(centred), np.isfinite(centred)])
+        known = np.isfinite(centred := bias - centres[:, None])
+        level = np.array([np.where(known, centred, 0), known])
         return _Sums(np.array(slope_sums(bias, x)), np.array(slope_sums(bias, x, weights)), level)
 
-    def _add(self, bias: np.ndarray, uses: np.ndarray) -> None:
-        sums = self._per_word(bias, uses, bias)
-        self._sums.append(sums.of(self._lists))
-        self._drifts.append(
-            pd.DataFrame(ratio(*sums.matched[:, self._reference])).median().fillna(0).to_numpy()
-        )
+    def reference(self, cosines: Mapping[str, Cosines], words: pd.Index) -> Usual:
+        """Of the reference words in the models that come next."""
+        bias, uses = self._scores(cosines, words)
+        centres = mean_of_finite(bias, axis=1)
+        slopes = pd.DataFrame(ratio(*self._per_word(bias, uses, centres).matched))
+        return Usual(centres, slopes.median().fillna(0).to_numpy(), None)
 
-    def add_shuffle(self, models: Mapping[str, Vectors]) -> None:
-        bias, uses = self._bias([models[start] for start in self._shares])
-        self._add(bias, uses)
-        self._latest = bias
-        self._pool_parts.append([])
-        if len(bias) == len(self._real):
+    def pool_sums(self, cosines: Mapping[str, Cosines], words: pd.Index, usual: Usual) -> _Sums:
+        """Of some of the pool's words in those models. A shuffle needs only all the labels."""
+        sets = slice(1 if self._sums else None)
+        sums = self._per_word(*self._scores(cosines, words, sets), usual.centres[:, sets])
+        return sums._replace(level=sums.level.sum(axis=1))
+
+    def add(self, cosines: Mapping[str, Cosines], usual: Usual) -> None:
+        """The lists' words in the next models."""
+        bias, uses = self._scores(cosines, self._words)
+        if not self._sums:
+            self._real = bias
+        elif len(bias) == len(self._real):
             self._shuffled_total += np.nan_to_num(bias[..., 0])
             self._shuffled_cells += np.isfinite(bias[..., 0])
+        self._sums.append(self._per_word(bias, uses, usual.centres).of(self._lists))
+        self._usual.append(usual)
+
+    @property
+    def _drifts(self) -> np.ndarray:
+        return np.array([usual.drifts for usual in self._usual])
+
+    @property
+    def _pools(self) -> list[_Sums]:
+        """In the real models, and then in each retrained shuffle."""
+        return [usual.pool for usual in self._usual if usual.pool]
 
     def net_bias(self) -> pd.DataFrame:
         """The words' bias less its mean over the shuffles, a row per word and period."""
@@ -138,10 +136,10 @@ class VectorsPanel:
             ratio(self._shuffled_total, self._shuffled_cells) if self._shuffled_cells.any() else 0
         )
         net = self._real[..., 0] - expected
-        periods, rows = np.nonzero(np.isfinite(net))
+        periods, rows = np.nonzero(np.isfinite(net) & (self._lists.sum(axis=0) > 0))
         return pd.DataFrame(
             {
-                "word": self.words[rows],
+                "word": self._words[rows],
                 "first_day": self._starts[periods],
                 "bias": net[periods, rows],
             }
@@ -153,11 +151,11 @@ class VectorsPanel:
             return None
         sums = (pool.matched if matched else pool.slope for pool in self._pools[1:])
         slopes = np.hstack([ratio(*_add_rows(placebos.members, each)) for each in sums])
-        return placebos.adjust(slopes) - matched * np.array(self._drifts)[1:, 0]
+        return placebos.adjust(slopes) - matched * self._drifts[1:, 0]
 
     def _trend(self, row: int, placebos: Placebos, of_placebos: _Sums) -> Evidence:
         sxy, sxx = np.stack([sums.slope[:, row] for sums in self._sums], axis=1)
-        usual = np.nan_to_num(mean_of_finite(np.array(self._drifts)[1:]))
+        usual = np.nan_to_num(mean_of_finite(self._drifts[1:]))
         slopes = placebos.adjust(ratio(*of_placebos.slope)) - usual
         noise = slope_noise(sxy, sxx, self._in_shuffles(placebos, matched=False))
         return Evidence(*noise, slopes, sxx[0, 0])
@@ -204,25 +202,38 @@ class VectorsPanel:
             used = cells.sum(axis=0) >= least
             if used.any() and (evidence := measure(row, placebos, of_placebos)).weight > 0:
                 evidence.variance *= alike
-                evidence.issues, evidence.words = self._issues, frozenset(self.words[words[used]])
+                evidence.issues, evidence.words = self._issues, frozenset(self._words[words[used]])
                 evidence.starts = frozenset(self._starts[cells[:, used].any(axis=1)].tolist())
                 found[key] = evidence
         for key in found.keys() - {(VECTORS, Analysis.LEVEL)}:
-            usual = mean_of_finite(self._real[:, self._reference, 0], axis=1) * (key[0] == MATCHED)
+            usual = self._usual[0].centres[:, 0] * (key[0] == MATCHED)
             effects = column_effects(self._real[:, words, 0].T).effects - np.nan_to_num(usual)
             found[key].points = points_of(self._starts, effects, cells.sum(axis=1))
         return found
 
 
-def measure_pool(
-    panels: Collection[VectorsPanel],
+def in_each(
+    models: Mapping[str, Vectors], words: pd.Index, labels: list[str]
+) -> dict[str, Cosines]:
+    return {start: Cosines(model, words, labels) for start, model in models.items()}
+
+
+def measure_usual(
+    panels: Mapping[str, VectorsPanel],
     models: Mapping[str, Vectors],
-    pool: pd.Index,
+    reference: pd.Index,
+    pool: pd.Index | None,
     labels: list[str],
-) -> None:
-    """Give the panels the placebos' words in their latest models, a few thousand at a time."""
-    for first in range(0, len(pool) + 1, 2000) if panels else ():
-        words = pool[first : first + 2000]
-        cosines = {start: Cosines(model, words.tolist(), labels) for start, model in models.items()}
-        for panel in panels:
-            panel.add_pool(cosines, words)
+) -> dict[str, Usual]:
+    """For each panel, in the models that it takes next."""
+    cosines = in_each(models, reference, labels)
+    usual = {name: panel.reference(cosines, reference) for name, panel in panels.items()}
+    if pool is None:
+        return usual
+    parts: dict[str, list[_Sums]] = {name: [] for name in panels}
+    for words in in_blocks(pool):
+        cosines = in_each(models, words, labels)
+        for name, panel in panels.items():
+            parts[name].append(panel.pool_sums(cosines, words, usual[name]))
+    joined = {name: _Sums(*map(np.hstack, zip(*each, strict=True))) for name, each in parts.items()}
+    return {name: each._replace(pool=joined[name]) for name, each in usual.items()}

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy import stats
 
 from pressdrift.analyses.changes.timeline import Measures, log_odds_by_run
-from pressdrift.arrays import ratio
+from pressdrift.arrays import in_blocks, ratio
 from pressdrift.periods import as_year
 from pressdrift.stats.inference import ALPHA, Test, t_test
 
@@ -42,23 +42,28 @@ def movers(
         [(as_year(a) + as_year(b, True)) / 2 for a, b in zip(*timeline.days, strict=True)]
     )
     x = member @ time / member.sum(axis=1) / period_years
-    uses, company = (member @ by_word[chosen].T for by_word in (timeline.uses, measures.company))
-    vectors = _slopes(np.nan_to_num(ratio(company, uses)), uses, x)
-    near = member @ measures.near[:, chosen].swapaxes(1, 2)
-    counts = _slopes(*log_odds_by_run(near, member @ measures.everyone[..., :1]), x)
-    direction = np.where(
-        counts.p < np.nan_to_num(vectors.p, nan=1), counts.estimate, vectors.estimate
-    )
-    table = pd.DataFrame(
-        vectors._asdict()
-        | {
-            "word": timeline.words[chosen],
-            "p": np.minimum(2 * np.fmin(vectors.p, counts.p), 1),
-            "toward": np.where(direction > 0, *pair),
-            "log_odds": counts.estimate,
-            "uses": uses.sum(axis=0).round(),
-        }
-    ).dropna(subset="p")
+    everyone = member @ measures.everyone[..., :1]
+
+    def of(rows: np.ndarray) -> pd.DataFrame:
+        uses, company = (member @ by_word[rows].T for by_word in (timeline.uses, measures.company))
+        vectors = _slopes(np.nan_to_num(ratio(company, uses)), uses, x)
+        near = member @ measures.near[:, rows].swapaxes(1, 2)
+        counts = _slopes(*log_odds_by_run(near, everyone), x)
+        is_clearer = counts.p < np.nan_to_num(vectors.p, nan=1)
+        return pd.DataFrame(
+            vectors._asdict()
+            | {
+                "word": timeline.words[rows],
+                "p": np.minimum(2 * np.fmin(vectors.p, counts.p), 1),
+                "toward": np.where(
+                    np.where(is_clearer, counts.estimate, vectors.estimate) > 0, *pair
+                ),
+                "log_odds": counts.estimate,
+                "uses": uses.sum(axis=0).round(),
+            }
+        )
+
+    table = pd.concat(map(of, in_blocks(np.flatnonzero(chosen)))).dropna(subset="p")
     table["q"] = stats.false_discovery_control(table["p"]) if len(table) else []
     order = np.where(table["q"] < ALPHA, -table["estimate"].abs(), table["p"])
     return table.assign(order=order).sort_values(["order", "word"]).head(LISTED)[MOVERS]

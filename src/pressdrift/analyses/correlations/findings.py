@@ -13,7 +13,7 @@ from pressdrift.arrays import mean_of_finite, ratio
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.periods import as_year
 from pressdrift.scores.association import Cosines
-from pressdrift.scores.lookup import present, unit_vectors
+from pressdrift.scores.lookup import locate, unit_vectors
 from pressdrift.stats.evidence import FEWEST_PLACEBOS, VECTORS
 from pressdrift.stats.inference import Analysis, Of
 from pressdrift.stats.panel import LabelSets
@@ -31,15 +31,16 @@ _GROUPS_AT_ONCE = 5
 def likeness_to_others(profiles: np.ndarray, time: np.ndarray) -> np.ndarray:
     """Each period's (row's) mean r with the others, net of their distance in time.
 
-    `profiles` is (column, period, trait), with NaN for a trait that a model lacks.
+    `profiles` is (column, period, trait), with NaN where a model lacks the trait or all of a
+    column's labels.
     """
-    known = np.isfinite(profiles).astype(np.float32)
-    centred = np.nan_to_num(profiles - mean_of_finite(profiles, axis=2)[..., None]).astype(
-        np.float32
-    )
-    squares, shared = centred**2 @ known.swapaxes(1, 2), known @ known.swapaxes(1, 2)
+    known = np.isfinite(profiles).any(axis=0).astype(np.float32)
+    centred = profiles.astype(np.float32)
+    centred -= mean_of_finite(centred, axis=2)[..., None]
+    centred[np.isnan(centred)] = 0
+    squares, shared = centred**2 @ known.T, known @ known.T
     r = ratio(centred @ centred.swapaxes(1, 2), np.sqrt(squares * squares.swapaxes(1, 2)))
-    r[(shared < MIN_SHARED_TRAITS) | np.eye(len(time), dtype=bool)] = np.nan
+    r[:, (shared < MIN_SHARED_TRAITS) | np.eye(len(time), dtype=bool)] = np.nan
     apart = np.abs(np.subtract.outer(time, time))
     apart = np.where(np.isfinite(r), apart, np.nan)
     apart -= mean_of_finite(apart.reshape(len(r), -1), axis=1)[:, None, None]
@@ -73,17 +74,13 @@ def _profiles(
     labels = [label for group in groups for label in group.sets.labels]
     profiles: list[list[np.ndarray]] = [[] for _ in groups]
     for model in periods:
-        known, others = (
-            words.isin(present(model, words)),
-            unit_vectors(model, words).astype(np.float32),
-        )
+        known, others = locate(model, words, np.float32)
         cosines, scored = Cosines(model, traits, labels), unit_vectors(model, traits)
-        columns = traits.get_indexer(cosines.words)
         for group, of_group, found in zip(groups, members, profiles, strict=True):
             theirs = group_macs(of_group[:, known], others, scored)
             macs = np.c_[cosines.mac(group.sets.groups[0]), theirs]
             found.append(np.full((macs.shape[1], len(traits)), np.nan, np.float32))
-            found[-1][:, columns] = macs.T
+            found[-1][:, cosines.known] = macs.T
     return profiles
 
 

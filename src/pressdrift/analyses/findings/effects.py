@@ -101,8 +101,9 @@ class Effect(NamedTuple):
 
 def _means(sums: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """From `moments` by (term, part), the means in each part's group."""
-    totals = np.einsum("tpk,pq->tqk", sums, groups[:, None] == groups, optimize=True)
-    return np.nan_to_num(ratio(totals, totals[..., [USES]]))
+    member = np.arange(groups.max() + 1)[:, None] == groups
+    totals = np.einsum("tpk,gp->tgk", sums, member, optimize=True)
+    return np.nan_to_num(ratio(totals, totals[..., [USES]]))[:, groups]
 
 
 def _trend_beside_turn(covariances: np.ndarray) -> float:

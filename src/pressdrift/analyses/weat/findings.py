@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pressdrift.arrays import mean_of_finite
+from pressdrift.arrays import ratio
 from pressdrift.config.analysis import Event
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.scores.association import Cosines
@@ -29,23 +29,39 @@ def _word_series(
     attributes: Mapping[str, list[str]],
 ) -> np.ndarray:
     """Each word's (row's) WEAT score per period, with an intercept per word and attribute."""
-    poles = [attributes["pleasant"], attributes["unpleasant"]]
-    cubes = [np.full((len(entries), len(words), len(pole)), np.nan, np.float32) for pole in poles]
+    listed = [*attributes["pleasant"], *attributes["unpleasant"]]
+    labels = pd.Index(dict.fromkeys(listed), dtype=object)
+    poles = np.array([labels.isin(attributes[name]) for name in ("pleasant", "unpleasant")])
+    has_word, has_label = (np.zeros((len(entries), len(index))) for index in (words, labels))
+    by_period, by_label = np.zeros((2, *has_word.shape)), np.zeros((len(labels), len(words)))
     for period, entry in enumerate(entries):
-        cosines = Cosines(models.load(entry), words, [*poles[0], *poles[1]])
-        rows, labels = words.get_indexer(cosines.words), pd.Index(cosines.labels, dtype=object)
-        for cube, pole in zip(cubes, poles, strict=True):
-            places = labels.get_indexer(pd.Index(pole, dtype=object))
-            cube[period][np.ix_(rows, places >= 0)] = cosines.matrix[:, places[places >= 0]]
-    scores = []
-    for cube in cubes:
-        effects = np.zeros(cube.shape[:2])
-        # Least squares by turns, for all words at once. With no gaps one turn is exact.
-        for _ in range(3):
-            intercepts = mean_of_finite(cube - effects[..., None].astype(np.float32))
-            effects = mean_of_finite(cube - intercepts.astype(np.float32), axis=2)
-        scores.append(effects)
-    return (scores[0] - scores[1]).T
+        cosines = Cosines(models.load(entry), words, labels)
+        rows, columns = (
+            np.flatnonzero(cosines.known),
+            labels.get_indexer(pd.Index(cosines.labels, dtype=object)),
+        )
+        has_word[period, rows], has_label[period, columns] = 1, 1
+        by_period[:, period, rows] = poles[:, columns] @ cosines.matrix.T
+        by_label[np.ix_(columns, rows)] += cosines.matrix.T
+    first, second = (
+        _period_effects(sums, by_label[pole], has_word, has_label[:, pole])
+        for sums, pole in zip(by_period, poles, strict=True)
+    )
+    return (first - second).T
+
+
+def _period_effects(
+    by_period: np.ndarray, by_label: np.ndarray, has_word: np.ndarray, has_label: np.ndarray
+) -> np.ndarray:
+    """From each word's (column's) sums of cosines, by least squares in turns.
+
+    With no gaps one turn is exact. The other two arrays have a row per period.
+    """
+    cells, effects = has_word * has_label.sum(axis=1, keepdims=True), np.zeros_like(by_period)
+    for _ in range(3):
+        intercepts = ratio(by_label - has_label.T @ np.nan_to_num(effects), has_label.T @ has_word)
+        effects = ratio(by_period - has_label @ np.nan_to_num(intercepts), cells)
+    return effects
 
 
 def _judge(
@@ -66,11 +82,7 @@ class _Scores:
 
     def __init__(self, models: Catalogue, source: str, words: pd.Index, lists: WordLists) -> None:
         self._entries, self._words = models.select(FINE, source=source), words
-        # A few thousand words at a time bound the memory.
-        parts = (words[first : first + 4000] for first in range(0, len(words), 4000))
-        self._by_word = np.vstack(
-            [_word_series(models, self._entries, p, lists.attributes) for p in parts]
-        )
+        self._by_word = _word_series(models, self._entries, words, lists.attributes)
         self._known: dict[tuple, np.ndarray] = {}
 
     def of(self, label_sets: list[tuple[str, ...]], placebos: sparse.csr_array) -> np.ndarray:

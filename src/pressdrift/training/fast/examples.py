@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numba.extending import register_jitable
 
-from pressdrift.compiling import kernel
-from pressdrift.training.fast.simd import LANES, copy_vector, prefetch
+from pressdrift.compiling import kernel, prefetch
+from pressdrift.training.fast.simd import LANES, copy_vector
 
 FINAL_RATE = 0.0001
 MOST_INPUTS = 6

@@ -9,11 +9,10 @@ from contextlib import contextmanager
 from typing import Any, Self
 
 from llvmlite import ir
-from numba import extending, types
+from numba import types
 from numba.core import cgutils
 
-# Numba hides the first parameter of an intrinsic from callers, which its type hints do not say.
-intrinsic: Any = extending.intrinsic
+from pressdrift.compiling import emit_prefetch, intrinsic
 
 LANES = 16
 FLOAT, INT32, INT64 = ir.FloatType(), ir.IntType(32), ir.IntType(64)
@@ -65,8 +64,7 @@ class Builder(ir.IRBuilder):
 
     def prefetch(self, pointer: ir.Value, *offsets: ir.Value | int) -> None:
         """Start bringing the vector at an offset into the cache."""
-        address = self.bitcast(self.at(pointer, *offsets), cgutils.voidptr_t)
-        self._call("llvm.prefetch.p0", ir.VoidType(), address, INT32(0), INT32(3), INT32(1))
+        emit_prefetch(self, self.at(pointer, *offsets))
 
     def pick(self, lanes: Sequence[int], first: ir.Value, second: Any = None) -> ir.Value:
         """A vector of the given lanes, where the second vector's follow the first's."""
@@ -139,17 +137,6 @@ class Builder(ir.IRBuilder):
     def _call(self, name: str, result: ir.Type, *arguments: ir.Value) -> ir.Value:
         signature = ir.FunctionType(result, [argument.type for argument in arguments])
         return self.call(cgutils.get_or_insert_function(self.module, signature, name), arguments)
-
-
-@intrinsic
-def prefetch(_typing: Any, array: Any, _index: Any) -> Any:
-    """For kernels: start bringing `array.flat[index]` into the cache."""
-
-    def emit(context: Any, builder: ir.IRBuilder, _signature: Any, values: Any) -> None:
-        with Builder.taking_over(context, builder) as code:
-            code.prefetch(code.data(array, values[0]), values[1])
-
-    return types.void(array, types.int64), emit
 
 
 @intrinsic

@@ -21,7 +21,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from pressdrift.compiling import kernel, processor
+from pressdrift.compiling import intrinsic, kernel, processor
 from pressdrift.training.fast.examples import LOOKAHEAD, MOST_INPUTS, MOST_TARGETS, Batch
 from pressdrift.training.fast.simd import (
     FLOAT,
@@ -31,7 +31,6 @@ from pressdrift.training.fast.simd import (
     VECTOR,
     Builder,
     constant,
-    intrinsic,
 )
 
 SATURATION = 6.0
