@@ -1,6 +1,7 @@
 """The numbers that a figure draws, read back from it so that the two cannot differ."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from matplotlib.collections import LineCollection, PathCollection, PolyCollectio
 from matplotlib.figure import Figure
 from matplotlib.ticker import FixedLocator
 
-_COLUMNS = ["panel", "series", "kind", "x", "y", "x_end", "y_end", "value", "x_name", "y_name"]
+_NUMBERS = ["x", "y", "x_end", "y_end", "value"]
+_COLUMNS = ["panel", "series", "kind", *_NUMBERS, "x_name", "y_name", "word"]
 Layer = tuple[Any, str, dict[str, Any]]
 
 
@@ -26,17 +28,19 @@ def _layers(axis: Axes) -> Iterator[Layer]:
     for shapes in axis.collections:
         if isinstance(shapes, PathCollection):
             points = dict(zip("xy", np.transpose(shapes.get_offsets()), strict=True))
-            yield shapes, "point", points | {"value": shapes.get_array()}
+            yield (
+                shapes,
+                "point",
+                points | ({} if (v := shapes.get_array()) is None else {"value": v}),
+            )
         elif isinstance(shapes, LineCollection):
             yield shapes, "interval", _ends([s for s in shapes.get_segments() if len(s) == 2])
         elif isinstance(shapes, PolyCollection) and shapes.get_paths():
             x, y = np.concatenate([path.vertices for path in shapes.get_paths()]).T
-            edges = pd.Series(y).groupby(x).agg(["min", "max"])
-            yield (
-                shapes,
-                "band",
-                {"x": edges.index, "y": edges["min"].array, "y_end": edges["max"].array},
-            )
+            order = np.lexsort((y, x))
+            places, first, number = np.unique(x[order], return_index=True, return_counts=True)
+            low, high = y[order[first]], y[order[first + number - 1]]
+            yield shapes, "band", {"x": places, "y": low, "y_end": high}
     for bars in axis.containers:
         corners = np.reshape([(*b.get_xy(), b.get_width(), b.get_height()) for b in bars], (-1, 4))
         x, y, width, height = corners.T
@@ -53,13 +57,37 @@ def _layers(axis: Axes) -> Iterator[Layer]:
         yield image, "cell", {"x": x, "y": y, "value": values.ravel()}
 
 
-def _names(axis: Axis, places: pd.Series) -> pd.Series:
-    """What the axis calls these places, where it has a name for each."""
+def _names(axis: Axis) -> dict[float, str]:
+    """What the axis calls its places, where it has a name for each."""
     if not isinstance(axis.get_major_locator(), FixedLocator):
-        return pd.Series(index=places.index, dtype=str)
+        return {}
     labels = axis.get_major_formatter().format_ticks([*axis.get_majorticklocs()])
     names = (" ".join(str(label).replace("–\n", "–").split()) for label in labels)
-    return places.round(6).map(dict(zip(axis.get_majorticklocs().round(6), names, strict=True)))
+    return dict(zip(axis.get_majorticklocs().round(6), names, strict=True))
+
+
+def _parts(axis: Axes) -> Iterator[dict[str, Any]]:
+    """Each layer's columns."""
+    panel = " ".join((axis.get_title() or axis.get_ylabel()).split())
+    words = {text.get_position(): text.get_text() for text in axis.texts if text.get_gid()}
+    x_names, y_names = _names(axis.xaxis), _names(axis.yaxis)
+    for artist, kind, columns in _layers(axis):
+        label, x, y = (
+            getattr(artist, "get_gid", str)() or artist.get_label(),
+            columns["x"],
+            columns["y"],
+        )
+        same = {"panel": panel, "kind": kind, "series": label * (label[:1] != "_")}
+        yield {
+            **{
+                name: np.ma.filled(columns.get(name, np.full(len(x), np.nan)) * 1.0, np.nan)
+                for name in _NUMBERS
+            },
+            **{name: [value] * len(x) for name, value in same.items()},
+            "x_name": [*map(x_names.get, np.asarray(x).round(6).tolist())],
+            "y_name": [*map(y_names.get, np.asarray(y).round(6).tolist())],
+            "word": [*map(words.get, zip(x.tolist(), y.tolist(), strict=True))],
+        }
 
 
 def data_of(figure: Figure) -> pd.DataFrame:
@@ -67,23 +95,6 @@ def data_of(figure: Figure) -> pd.DataFrame:
 
     An artist's `gid` names its series, and a text with a `gid` names the point at its place.
     """
-    tables = [pd.DataFrame(columns=[*_COLUMNS, "word"])]
-    for axis in (axis for axis in figure.axes if axis.get_label() != "<colorbar>"):
-        parts = []
-        for artist, kind, columns in _layers(axis):
-            label = getattr(artist, "get_gid", str)() or artist.get_label()
-            parts.append(pd.DataFrame(columns).assign(kind=kind, series=label * (label[:1] != "_")))
-        if parts:
-            table = pd.concat(parts, ignore_index=True).dropna(subset=["x", "y"])
-            words = {text.get_position(): text.get_text() for text in axis.texts if text.get_gid()}
-            table["word"] = [words.get(place) for place in zip(table["x"], table["y"], strict=True)]
-            table["x_name"], table["y_name"] = (
-                _names(axis.xaxis, table["x"]),
-                _names(axis.yaxis, table["y"]),
-            )
-            tables.append(
-                table.assign(panel=" ".join((axis.get_title() or axis.get_ylabel()).split()))
-            )
-    return (
-        pd.concat(tables[1:] or tables).reindex(columns=tables[0].columns).dropna(axis=1, how="all")
-    )
+    parts = [p for axis in figure.axes if axis.get_label() != "<colorbar>" for p in _parts(axis)]
+    table = pd.DataFrame({c: [*chain.from_iterable(part[c] for part in parts)] for c in _COLUMNS})
+    return table.dropna(subset=["x", "y"]).dropna(axis=1, how="all")

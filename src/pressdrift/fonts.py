@@ -54,6 +54,12 @@ def _family(font: str) -> str:
     return font
 
 
+def families_for(text: str, first: str | None = None) -> list[str]:
+    """Those that the text needs. Matplotlib looks each up for every label that it draws."""
+    families = register_fonts(first)
+    return families[:-2] if {*text} <= {*_LATIN, "\n"} else families
+
+
 @cache
 def register_fonts(first: str | None = None) -> list[str]:
     """The families to try for each character, in order."""

@@ -22,6 +22,7 @@ from pydantic import BaseModel
 from pressdrift import __version__
 from pressdrift.figure_data import data_of
 from pressdrift.files import atomic_write, safe_name, write_json
+from pressdrift.fonts import families_for
 from pressdrift.plotting import Drawing, Look, fix_layout, use_style
 from pressdrift.tables import as_csv
 
@@ -35,6 +36,12 @@ def _render(look: Look, draw: Callable[[], Figure]) -> Files:
     figure, files = draw(), {suffix: BytesIO() for suffix in (".png", ".pdf")}
     figure.set_dpi(min(look.figures.dpi, np.sqrt(60e6 / figure.get_size_inches().prod())))
     canvas = FigureCanvasAgg(figure)
+    ticks = [tick for a in figure.axes for tick in (*a.get_xticklabels(), *a.get_yticklabels())]
+    texts = [*ticks, *figure.findobj(Text)]
+    characters = "".join(text.get_text() for text in texts)
+    mpl.rcParams["font.family"] = families = families_for(characters, look.figures.font)
+    for text in texts:
+        text.set_fontfamily(families)
     fix_layout(figure)
     # The layout makes no room for the width of a label under a narrow panel.
     for label in (axis.xaxis.label for axis in figure.axes):
@@ -44,7 +51,7 @@ def _render(look: Look, draw: Callable[[], Figure]) -> Files:
     image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
     image.save(files[".png"], "PNG", dpi=(figure.dpi, figure.dpi), compress_level=3)
     # Journals prefer TrueType, but the Chinese font has other outlines, which only Type 3 holds.
-    chinese = any(max(text.get_text(), default="") >= "\u2e80" for text in figure.findobj(Text))
+    chinese = max(characters, default="") >= "\u2e80"
     with mpl.rc_context({"pdf.fonttype": 3 if chinese else 42}):
         figure.savefig(files[".pdf"], format="pdf", metadata={"CreationDate": None})
     if look.figures.svg:

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from scipy.interpolate import CubicSpline
 from scipy.optimize import minimize_scalar
-from scipy.special import logsumexp
 
 # An observation's terms are smooth in y, so beyond this many they are interpolated.
 _KNOTS = 65
@@ -22,7 +21,9 @@ def pointwise(x: np.ndarray, y: np.ndarray, draws: dict[str, np.ndarray]) -> np.
         z = (knots[:, None] - intercept - slope * value) / sigma
         log_density = -0.5 * z**2 - np.log(sigma * np.sqrt(2 * np.pi))
         penalty = log_density.var(axis=1)
-        exact = np.c_[logsumexp(log_density, axis=1) - np.log(len(sigma)) - penalty, penalty]
+        top = log_density.max(axis=1)
+        mean = top + np.log(np.exp(log_density - top[:, None]).mean(axis=1))
+        exact = np.c_[mean - penalty, penalty]
         terms[x == value] = (
             CubicSpline(knots, exact)(scores) if many else exact[knots.searchsorted(scores)]
         )
