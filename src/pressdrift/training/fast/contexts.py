@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from pressdrift.compiling import kernel
+from pressdrift.compiling import kernel, prefetch
 from pressdrift.tokens.terms import Uses
 
 Text = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -150,6 +150,7 @@ def _add_by_term(
     for row in range(len(uses)):
         number, share_of[0] = 0, 1
         for at in range(edges[row], edges[row + 1]):
+            prefetch(contexts, spans[min(at + 8, len(spans) - 1), 1])
             for side in (0, 2):
                 for place in range(np.uint64(spans[at, side]), np.uint64(spans[at, side + 1])):
                     word = np.uint64(contexts[place] + 1)
@@ -166,6 +167,9 @@ def _add_by_term(
             wj, share_of[j] = np.float32(share_of[j]), 0
             wm, share_of[m] = np.float32(share_of[m]), 0
             wn, share_of[n] = np.float32(share_of[n]), 0
+            for later in met[first + 8 : min(first + 12, number)]:
+                for k in range(0, min(len(total), 64), 16):
+                    prefetch(vectors, (later - 1) * len(total) + k)
             a, b, c, d = vectors[i - 1], vectors[j - 1], vectors[m - 1], vectors[n - 1]
             for k in range(len(total)):
                 total[k] += (wi * a[k] + wj * b[k]) + (wm * c[k] + wn * d[k])
