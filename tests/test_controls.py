@@ -1,4 +1,5 @@
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from pressdrift.analyses.bias.findings import bias_findings
 from pressdrift.analyses.correlations.tables import corrected, split_half_reliability
 from pressdrift.analyses.findings.tables import verdicts
 from pressdrift.analyses.traits.findings import valence_findings
+from pressdrift.analyses.weat.findings import word_series
 from pressdrift.config.analysis import Sampling, Scoring
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.periods import periods_of
@@ -199,6 +201,23 @@ def test_column_effects_are_two_way_least_squares(seed):
     row, column = np.nonzero(np.isfinite(values))
     fitted = np.linalg.lstsq(np.c_[np.eye(4)[column], np.eye(15)[row]], values[row, column])[0][:4]
     assert np.allclose(np.diff(column_effects(values).effects), np.diff(fitted))
+
+
+def test_a_words_weat_series_is_least_squares_where_models_lack_some_words():
+    rng, names = np.random.default_rng(0), ["word", "other", *"abcdefgh"]
+    poles, lacking = (
+        {"pleasant": [*"abcd"], "unpleasant": [*"efgh"]},
+        ["", "a", "word", "f", "", "b"],
+    )
+    vectors = rng.normal(size=(len(lacking), len(names), 5))
+    vectors /= np.linalg.norm(vectors, axis=2, keepdims=True)
+    vectors[np.equal.outer(lacking, names)] = np.nan
+    models = SimpleNamespace(load=lambda period: Vectors(names, np.nan_to_num(vectors[period]), {}))
+    found = word_series(models, range(len(lacking)), pd.Index(names[:2]), poles)
+    for row, series in enumerate(found):
+        cosines = np.einsum("pd,pad->ap", vectors[:, row], vectors[:, 2:])
+        expected = column_effects(cosines[:4]).effects - column_effects(cosines[4:]).effects
+        np.testing.assert_allclose(series - series[0], expected - expected[0], atol=1e-3)
 
 
 def test_corrected_correlations_recover_the_true_one():

@@ -4,6 +4,7 @@ import json
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 import yaml
 from samples import write
@@ -135,6 +136,15 @@ def test_a_question_in_a_notebook_gets_the_runs_answer(run, question):
         assert np.allclose(answer.findings[column], expected[column], rtol=1e-4, atol=1e-12)
     assert set(answer.evidence["measure"]) == {"vectors", "counts"}
     assert len(answer.details) >= 4
+
+
+def test_an_answer_does_not_depend_on_the_questions_before_it(run):
+    study, asked = run[0], {code: TOPICS[code][2] for code in LABELS}
+    study.ask("trend", {code: [*TOPICS[code][1], LABELS[code][0][0]] for code in LABELS})
+    later, first = (each.ask("trend", asked) for each in (study, Study(study.layout.root)))
+    assert first.evidence["p"].notna().any()
+    pd.testing.assert_frame_equal(later.evidence, first.evidence)
+    pd.testing.assert_frame_equal(later.findings, first.findings)
 
 
 def test_a_notebook_can_bring_its_own_event_and_is_told_its_mistakes(run):

@@ -70,6 +70,20 @@ def mixed():
     return figure
 
 
+def named_by_ticks(name):
+    figure, (axis,) = plotting.panels(1, "Plain")
+    axis.plot(["early", name], [0, 1])
+    return figure
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+@pytest.mark.parametrize(("name", "font"), [("Łódź", b"DejaVuSans"), ("人民", b"NotoSansCJK")])
+def test_letters_that_only_a_tick_has_get_their_font(tmp_path, name, font):
+    drawing = plotting.Drawing(("f",), "", partial(named_by_ticks, name))
+    save_all([drawing], tmp_path, plotting.Look(Figures(dpi=50)), 1, tmp_path / "kept.zip", 0)
+    assert font in (tmp_path / "f.pdf").read_bytes()
+
+
 def test_a_journals_settings_are_followed_and_the_csv_has_what_is_drawn(tmp_path):
     settings = Figures(width="85mm", dpi=254, font="serif", greyscale=True, svg=True)
     look = plotting.Look(settings, ("a", "b"))

@@ -34,6 +34,7 @@ if lists.targets:
             **tables("cooccurrence"),
         params:
             function="analyses.bias.findings:bias_findings",
+            seconds=with_placebos,
         pathvars:
             job="bias_findings",
         priority: 5

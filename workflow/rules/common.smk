@@ -15,6 +15,12 @@ LOOK = {"figures": study.figures, "groups": [*study.groups]}
 WORD_LISTS = len(lists.comparisons) * len(lists.targets)
 
 
+
+def with_placebos(wildcards):
+    """The weight, in the progress that is shown, of a job that tests lists against placebos."""
+    return 4 + len(lists.comparisons) + pipeline.files.text_bytes / 1e8
+
+
 wildcard_constraints:
     key="[0-9a-f]+",
 

@@ -22,6 +22,7 @@ if lists.traits and study.periods.fine:
             findings=findings("stability"),
         params:
             function="analyses.correlations.findings:stability_findings",
+            seconds=with_placebos,
         pathvars:
             job="stability_findings",
         priority: 4

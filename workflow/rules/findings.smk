@@ -18,6 +18,7 @@ use rule job as findings with:
         **tables("findings", "evidence", "curves", "influence", "word_influence"),
     params:
         function="analyses.findings.judge:judge",
+        seconds=with_placebos,
         by_language=False,
     pathvars:
         job="findings",

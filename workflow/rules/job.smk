@@ -12,7 +12,7 @@ rule job:
         **needs.declare(lambda w: needs.for_analysis(pipeline)),
     params:
         # Its weight in the progress that is shown.
-        seconds=lambda w: 2 + pipeline.files.text_bytes / 5e7,
+        seconds=lambda w: 2 + pipeline.files.text_bytes / 5e8,
         languages=study.languages,
     group:
         "analyse"

@@ -27,6 +27,7 @@ if lists.attributes and study.periods.fine:
             findings=findings("weat"),
         params:
             function="analyses.weat.findings:weat_findings",
+            seconds=with_placebos,
         pathvars:
             job="weat_findings",
         priority: 4

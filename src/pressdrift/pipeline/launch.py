@@ -7,6 +7,10 @@ longer than most jobs do.
 import multiprocessing
 import os
 import pkgutil
+import resource
+import sys
+import time
+from contextlib import suppress
 from multiprocessing import forkserver
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -34,25 +38,35 @@ def load_libraries() -> None:
         forkserver.ensure_running()
 
 
-def _enter(job: Job) -> None:
+def _write_usage(path: Path, seconds: float) -> None:
+    """In the columns of Snakemake's benchmarks, whose polling would slow the jobs."""
+    uses = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
+    megabytes = max(use.ru_maxrss for use in uses) / 2 ** (20 if sys.platform == "darwin" else 10)
+    cpu = sum(use.ru_utime + use.ru_stime for use in uses)
+    with suppress(OSError):
+        path.write_text(f"s\tmax_rss\tcpu_time\n{seconds:.2f}\t{megabytes:.0f}\t{cpu:.2f}\n")
+
+
+def _enter(job: Job, usage: Path) -> None:
     os.environ.update(job.environment | os.environ)
-    pkgutil.resolve_name("pressdrift.pipeline.job:run_job")(job)
+    started = time.monotonic()
+    try:
+        pkgutil.resolve_name("pressdrift.pipeline.job:run_job")(job)
+    finally:
+        _write_usage(usage, time.monotonic() - started)
 
 
 def launch(rule: str, log: Any, threads: int, wildcards: Any, params: Any, *files: Any) -> None:
     """For a rule's `run`, whose `input` and `output` are the `files`."""
-    from snakemake.benchmark import benchmarked, write_benchmark_records
     from snakemake.exceptions import WorkflowError
 
     inputs, outputs = ({k: [*v] if isinstance(v, list) else v for k, v in f.items()} for f in files)
     given = {"cores": threads, **dict(wildcards.items()), **dict(params.items())}
     paths = {name: Path(str(path)) for name, path in outputs.items()}
     job = Job(rule, Path(log.messages), given, inputs, paths, dict(os.environ))
-    process = multiprocessing.Process(target=_enter, args=[job], name=rule)
+    process = multiprocessing.Process(target=_enter, args=[job, Path(log.benchmark)], name=rule)
     load_libraries()
     process.start()
-    with benchmarked(process.pid) as record:
-        process.join()
-    write_benchmark_records([record], log.benchmark, extended_fmt=False)
+    process.join()
     if process.exitcode:
         raise WorkflowError(f"{rule} ended with status {process.exitcode}; see {job.log}")

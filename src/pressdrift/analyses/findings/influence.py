@@ -15,6 +15,7 @@ from pressdrift.analyses.findings.moments import (
     PER_SCORE,
     WEIGHT,
     WEIGHTED_VALUE,
+    value_of,
 )
 from pressdrift.arrays import ratio
 from pressdrift.config.analysis import Event
@@ -142,11 +143,10 @@ class _Explainer:
         digests = documents["digest"].to_dict()
         term, legibility = uses["term"].to_numpy(), uses["legibility"].to_numpy()
         for row, shares in leading:
-            mixes = effects.mix(row)[1]
+            mix = effects.mix(row)
             for rank, (document, share, largest, per_score) in enumerate(shares.itertuples(), 1):
                 rows = rows_of[document][term[rows_of[document]] == largest]
-                mix = mixes[self._archive.part[document]]
-                adds = (scores[rows] @ mix[:-1] - mix[-1]) * per_score
+                adds = value_of(scores, rows, *mix, self._archive.part[document]) * per_score
                 best = rows[
                     np.where(adds >= min(adds.max() / 2, adds.max()), legibility[rows], -1).argmax()
                 ]

@@ -1,16 +1,27 @@
 """The inner loops of a finding's effect, over the cells of its terms.
 
-`facts` has each document's contrast (NaN if it plays no part), time and part. A cell's value is
-its `used` scores times its part's `mix`, less the last entry of that.
+`facts` has each document's contrast (NaN if it plays no part), time and part.
 """
 
+from typing import Any
+
 import numpy as np
+from numba.extending import register_jitable
 
 from pressdrift.analyses.findings.uses import Cells
 from pressdrift.compiling import kernel
 
 USES, Z, TIME, VALUE, ZZ, Z_TIME, TIME_TIME, Z_VALUE, TIME_VALUE, SCORES = range(10)
 AMOUNT, WEIGHT, WEIGHTED_VALUE, LARGEST, LARGEST_TERM, PER_SCORE = range(6)
+
+
+@register_jitable(forceinline=True)
+def value_of(scores: np.ndarray, cell: Any, used: np.ndarray, mix: np.ndarray, part: int) -> Any:
+    """The `used` scores of one cell or several, times their part's `mix`, less its last entry."""
+    value = -mix[part, -1]
+    for k in used:
+        value += scores[cell, k] * mix[part, k]
+    return value
 
 
 @kernel
@@ -25,9 +36,8 @@ def add_moments(
             z, time, part = facts[at, 0], facts[at, 1], int(facts[at, 2])
             if np.isnan(z):
                 continue
-            value, scores = -mix[part, -1], 0.0
+            value, scores = value_of(cells.scores, cell, used, mix, part), 0.0
             for k in used:
-                value += cells.scores[cell, k] * mix[part, k]
                 scores += cells.scores[cell, k]
             each = (1.0, z, time, value, z * z, z * time, time**2, z * value, time * value, scores)
             for k in range(len(each)):
@@ -59,9 +69,8 @@ def add_amounts(
             z, time, part = facts[at, 0], facts[at, 1], int(facts[at, 2])
             if np.isnan(z):
                 continue
-            value, weight = -mix[part, -1], weights[row] * cells.uses[cell]
-            for k in used:
-                value += cells.scores[cell, k] * mix[part, k]
+            value = value_of(cells.scores, cell, used, mix, part)
+            weight = weights[row] * cells.uses[cell]
             per_score = weight * (z - centres[row, part, Z])
             rest = value - centres[row, part, VALUE] - slope * (time - centres[row, part, TIME])
             by_term[row] += per_score * rest

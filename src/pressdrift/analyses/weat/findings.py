@@ -22,7 +22,7 @@ from pressdrift.training.adjustments import without_reprinted
 from pressdrift.training.catalogue import FINE, Catalogue, PlannedModel
 
 
-def _word_series(
+def word_series(
     models: Catalogue,
     entries: list[PlannedModel],
     words: pd.Index,
@@ -82,7 +82,7 @@ class _Scores:
 
     def __init__(self, models: Catalogue, source: str, words: pd.Index, lists: WordLists) -> None:
         self._entries, self._words = models.select(FINE, source=source), words
-        self._by_word = _word_series(models, self._entries, words, lists.attributes)
+        self._by_word = word_series(models, self._entries, words, lists.attributes)
         self._known: dict[tuple, np.ndarray] = {}
 
     def of(self, label_sets: list[tuple[str, ...]], placebos: sparse.csr_array) -> np.ndarray:
