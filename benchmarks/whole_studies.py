@@ -2,13 +2,16 @@
 
     PRESSDRIFT_REFERENCE=folder python benchmarks/whole_studies.py [PART...]
 
-Times are wall-clock on all cores, with compiled code already in the machine's cache. `papers` needs
+Times are wall-clock on all cores, with compiled code already in the machine's cache, except for
+the first demo. `papers` needs
 11 GB of disk, and `1000M` 32 GB.
 """
 
 import argparse
+import os
 import re
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
@@ -19,6 +22,7 @@ from itertools import islice, product
 from pathlib import Path
 from string import ascii_lowercase
 from typing import NamedTuple
+from unittest.mock import patch
 
 import corpora
 import numpy as np
@@ -64,13 +68,16 @@ def own_bytes(process: psutil.Process) -> int:
 def timed(folder: Path, *command: object) -> Used:
     started, before, peak = time.perf_counter(), psutil.cpu_times(), 0
     with tempfile.TemporaryFile("w+") as printed:
-        run = psutil.Popen(
+        run = subprocess.Popen(
             [sys.executable, *map(str, command)], cwd=folder, stdout=printed, stderr=printed
         )
         while run.poll() is None:
             with suppress(psutil.Error, OSError):
-                peak = max(peak, sum(map(own_bytes, (run, *run.children(recursive=True)))))
-            time.sleep(0.3)
+                top = psutil.Process(run.pid)
+                peak = max(peak, sum(map(own_bytes, (top, *top.children(recursive=True)))))
+            # Reading that takes time from the run, so it is done once a second.
+            with suppress(subprocess.TimeoutExpired):
+                run.wait(1)
         printed.seek(0)
         if run.returncode:
             sys.exit(printed.read())
@@ -131,7 +138,10 @@ def configure(folder: Path, years: range, pairs: int = 1, **changes: object) -> 
 
 def demo(folder: Path) -> Iterator[Row]:
     timed(folder, "-m", "pressdrift", "init", ".")
-    yield pipeline(folder).row("The demo")
+    with patch.dict(os.environ, PRESSDRIFT_CACHE=str(folder / "cache")):
+        yield pipeline(folder).row("The demo, after installation", "It compiles its code")
+        shutil.rmtree(folder / "results")
+        yield pipeline(folder).row("The demo again")
 
 
 def newspaper(folder: Path) -> Iterator[Row]:

@@ -18,11 +18,11 @@ from studies import JOBS, MARKUP, snakemake
 from pressdrift.study import Study
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-PAPERS = ["人民日报", "光明日报", "文汇报", "解放日报", "[Extra] & $1", "大公报"]
+PAPERS = ["人民日报", "光明日报", "[Extra] & $1", "大公报"]
 
 
 def write_chinese(folder):
-    """Six papers, 25 targets and two events. The first target moves to women, the next leans."""
+    """Four papers, 25 targets and two events. The first target moves to women, the next leans."""
     entries = map(str.split, files("jieba").joinpath("dict.txt").read_text("utf-8").splitlines())
     nouns = [w for w, n, kind in entries if kind == "n" and len(w) == 2 and int(n) > 2000]
     groups = {"妇女": ["妇女", "母亲", "女儿"], "男子": ["男子", "父亲", "儿子"]}
@@ -39,7 +39,7 @@ def write_chinese(folder):
     write(folder / "data/all.jsonl", "\n".join(lines))
     config = {
         "name": "large",
-        "title": "六家报纸",
+        "title": "四家报纸",
         "language": "zh",
         "corpus": [{"path": "data/all.jsonl", "fields": {"source": "source"}}],
         "years": [1950, 1961],
