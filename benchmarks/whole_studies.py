@@ -3,8 +3,7 @@
     PRESSDRIFT_REFERENCE=folder python benchmarks/whole_studies.py [PART...]
 
 Times are wall-clock on all cores, with compiled code already in the machine's cache, except for
-the first demo. `papers` needs
-11 GB of disk, and `1000M` 32 GB.
+the first demo. `papers` needs 11 GB of disk, and `1000M` 32 GB.
 """
 
 import argparse

@@ -28,11 +28,7 @@ def _layers(axis: Axes) -> Iterator[Layer]:
     for shapes in axis.collections:
         if isinstance(shapes, PathCollection):
             points = dict(zip("xy", np.transpose(shapes.get_offsets()), strict=True))
-            yield (
-                shapes,
-                "point",
-                points | ({} if (v := shapes.get_array()) is None else {"value": v}),
-            )
+            yield shapes, "point", points | {"value": shapes.get_array()}
         elif isinstance(shapes, LineCollection):
             yield shapes, "interval", _ends([s for s in shapes.get_segments() if len(s) == 2])
         elif isinstance(shapes, PolyCollection) and shapes.get_paths():
@@ -72,20 +68,16 @@ def _parts(axis: Axes) -> Iterator[dict[str, Any]]:
     words = {text.get_position(): text.get_text() for text in axis.texts if text.get_gid()}
     x_names, y_names = _names(axis.xaxis), _names(axis.yaxis)
     for artist, kind, columns in _layers(axis):
-        label, x, y = (
-            getattr(artist, "get_gid", str)() or artist.get_label(),
-            columns["x"],
-            columns["y"],
-        )
+        label = getattr(artist, "get_gid", str)() or artist.get_label()
         same = {"panel": panel, "kind": kind, "series": label * (label[:1] != "_")}
+        given = {k: np.ma.filled(v * 1.0, np.nan) for k, v in columns.items() if v is not None}
+        x, y = given["x"], given["y"]
         yield {
-            **{
-                name: np.ma.filled(columns.get(name, np.full(len(x), np.nan)) * 1.0, np.nan)
-                for name in _NUMBERS
-            },
+            **dict.fromkeys(_NUMBERS, np.full(len(x), np.nan)),
+            **given,
             **{name: [value] * len(x) for name, value in same.items()},
-            "x_name": [*map(x_names.get, np.asarray(x).round(6).tolist())],
-            "y_name": [*map(y_names.get, np.asarray(y).round(6).tolist())],
+            "x_name": [*map(x_names.get, x.round(6).tolist())],
+            "y_name": [*map(y_names.get, y.round(6).tolist())],
             "word": [*map(words.get, zip(x.tolist(), y.tolist(), strict=True))],
         }
 

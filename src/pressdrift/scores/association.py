@@ -42,10 +42,8 @@ class Cosines:
         self._spellings, self._rows = model.index_to_key, found[self.known]
         self.labels = [*compress(self._asked, self._has_label)]
         self.counts = counts_of(model, self._rows)
-        self._of_words, self._of_labels = (
-            unit_rows(model, self._rows),
-            unit_rows(model, of_labels[self._has_label]),
-        )
+        self._of_words = unit_rows(model, self._rows)
+        self._of_labels = unit_rows(model, of_labels[self._has_label])
 
     @cached_property
     def words(self) -> pd.Index:
@@ -72,10 +70,8 @@ class Cosines:
     def distance(self, label_sets: Sequence[Labels], kind: str = "euclidean") -> np.ndarray:
         """From w to c, the mean of the labels' unit vectors: |w - c|, or 1 - cos(w, c)."""
         weights = self._weights(label_sets)
-        macs, squared_length = (
-            self._means(weights),
-            ((self._of_labels.T @ weights) ** 2).sum(axis=0),
-        )
+        squared_length = ((self._of_labels.T @ weights) ** 2).sum(axis=0)
+        macs = self._means(weights)
         if kind == "cosine":
             return 1 - macs / np.sqrt(np.maximum(squared_length, 1e-300))
         return np.sqrt(np.maximum(1 + squared_length - 2 * macs, 0))

@@ -32,7 +32,7 @@ def fit_sources(
     """Fit each target's net bias, and save the posterior as `<comparison>/<target>.nc`."""
     pairs = list(product(lists.comparisons, lists.targets))
     rows = {pair: [_NO_FIT] * (len(models.sources(COARSE)) > 1) for pair in pairs}
-    slots = int((net_bias.groupby("source")["first_day"].nunique() > 1).sum())
+    slots = sum(len(models.select(COARSE, source=source)) > 1 for source in models.sources(COARSE))
     if slots > 1:
         # Loading the sampler takes seconds, which a study of one source is spared.
         from pressdrift.analyses.trends.hierarchy import fit_hierarchy, slope_rows
