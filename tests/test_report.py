@@ -22,7 +22,7 @@ PAPERS = ["人民日报", "光明日报", "[Extra] & $1", "大公报"]
 
 
 def write_chinese(folder):
-    """Four papers, 25 targets and two events. The first target moves to women, the next leans."""
+    """Four papers, 13 targets and two events. The first target moves to women, the next leans."""
     entries = map(str.split, files("jieba").joinpath("dict.txt").read_text("utf-8").splitlines())
     nouns = [w for w, n, kind in entries if kind == "n" and len(w) == 2 and int(n) > 2000]
     groups = {"妇女": ["妇女", "母亲", "女儿"], "男子": ["男子", "父亲", "儿子"]}
@@ -48,7 +48,7 @@ def write_chinese(folder):
         "controls": {"shuffles": 2},
         "groups": groups,
         "comparisons": {"性别": [*groups]},
-        "targets": {words[0]: words for words in topics[:25].tolist()},
+        "targets": {words[0]: words for words in topics[:13].tolist()},
         "events": {"选举": {"year": 1954, "window": 2}, "跃进": {"year": 1958, "window": 2}},
         "sampling": {"draws": 100, "tune": 100, "chains": 2},
         "figures": {"dpi": 50},
