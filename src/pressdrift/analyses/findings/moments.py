@@ -9,10 +9,18 @@ import numpy as np
 from numba.extending import register_jitable
 
 from pressdrift.analyses.findings.uses import Cells
-from pressdrift.compiling import kernel
+from pressdrift.compiling import kernel, prefetch
 
 USES, Z, TIME, VALUE, ZZ, Z_TIME, TIME_TIME, Z_VALUE, TIME_VALUE, SCORES = range(10)
 AMOUNT, WEIGHT, WEIGHTED_VALUE, LARGEST, LARGEST_TERM, PER_SCORE = range(6)
+
+
+@register_jitable(forceinline=True)
+def _send_for(table: np.ndarray, documents: np.ndarray, cell: int) -> None:
+    """The row of a later cell's document, which would miss the cache."""
+    later = documents[np.uint64(min(cell + 16, len(documents) - 1))]
+    prefetch(table, later * table.shape[1])
+    prefetch(table, (later + 1) * table.shape[1] - 1)
 
 
 @register_jitable(forceinline=True)
@@ -32,6 +40,7 @@ def add_moments(
     moments = np.zeros((len(terms), len(mix), SCORES + 1))
     for row, term in enumerate(terms):
         for cell in range(cells.bounds[term], cells.bounds[term + 1]):
+            _send_for(facts, cells.document, cell)
             at = cells.document[cell]
             z, time, part = facts[at, 0], facts[at, 1], int(facts[at, 2])
             if np.isnan(z):
@@ -65,6 +74,8 @@ def add_amounts(
     by_document[:, LARGEST] = -np.inf
     for row, term in enumerate(terms):
         for cell in range(cells.bounds[term], cells.bounds[term + 1]):
+            _send_for(facts, cells.document, cell)
+            _send_for(by_document, cells.document, cell)
             at = cells.document[cell]
             z, time, part = facts[at, 0], facts[at, 1], int(facts[at, 2])
             if np.isnan(z):
