@@ -88,9 +88,9 @@ def audit_lexicons(
         store, periods_of(design.years, design.periods.coarse.in_months)
     ):
         in_order = documents.sort_values("offset")
-        once, every = (
-            terms.counts(s.sentences(in_order))[rows] for s in (store, store.with_reprints())
-        )
+        once = every = terms.counts(store.sentences(in_order))[rows]
+        if store.pieces(documents)["length"].sum() < documents["length"].sum():
+            every = terms.counts(store.with_reprints().sentences(in_order))[rows]
         count = every if design.keeps_reprints and is_separate else once
         parts.append(table.assign(**place, count=count, count_once=once, repeated=every - once))
     audit = stack((part.reset_index() for part in parts), ["index", *AUDIT, "count_once"])

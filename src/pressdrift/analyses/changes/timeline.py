@@ -26,7 +26,7 @@ from pressdrift.tokens.terms import Terms
 from pressdrift.tokens.windows import WINDOW, count_nearby
 from pressdrift.training.catalogue import Catalogue
 from pressdrift.training.shared import SharedSpace
-from pressdrift.training.variants import require_months, spans
+from pressdrift.training.variants import days_of, require_months, spans
 from pressdrift.vectors import Vectors
 
 RUNS, RUNS_IN_A_WINDOW = 60, 8
@@ -91,11 +91,12 @@ class Timeline:
         documents = dated_documents(models, source)
         cuts = [cut_runs(documents, documents["period"], RUNS, 2)]
         cuts += [_event_runs(documents, event) for event in events.values()]
-        kinds, piece = np.unique(np.column_stack(cuts), axis=0, return_inverse=True)
+        piece = documents.groupby(cuts).ngroup().to_numpy()
+        kinds = np.column_stack(cuts)[np.unique(piece, return_index=True)[1]]
         self.runs, self.event_runs = kinds[:, 0], dict(zip(events, kinds.T[1:], strict=True))
         parts = [part for _, part in documents.groupby(piece)]
-        days = pd.DataFrame(np.column_stack(spans(documents))).groupby(piece)
-        self.days = days[0].min().to_numpy("U10"), days[1].max().to_numpy("U10")
+        days = [days_of(part["date"].unique()) for part in parts]
+        self.days = np.array([min(d[:, 0]) for d in days]), np.array([max(d[:, 1]) for d in days])
         self.words, (columns, self._labels) = words, labels
         self._nearby = count_nearby(models.store, parts, words.tolist(), columns, {})
         self.uses = self._nearby.uses[:-1].astype(np.float32).toarray()

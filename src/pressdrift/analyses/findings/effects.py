@@ -3,7 +3,7 @@
 That is exact for no measure, but right to first order for all, and it needs no model of a period.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,7 +27,7 @@ from pressdrift.analyses.findings.moments import (
     add_amounts,
     add_moments,
 )
-from pressdrift.analyses.findings.uses import Company
+from pressdrift.analyses.findings.uses import Cells, Company, Text, gather
 from pressdrift.arrays import ratio
 from pressdrift.config.analysis import Event
 from pressdrift.config.study import is_total
@@ -112,61 +112,65 @@ def _trend_beside_turn(covariances: np.ndarray) -> float:
     return np.linalg.lstsq(normal, covariances[[Z_VALUE, TIME_VALUE]], 1e-11)[0][1]
 
 
+def _scores(
+    kind: str, models: Catalogue, words: pd.Index, lists: WordLists, bias: np.ndarray
+) -> dict[tuple[str, str], np.ndarray]:
+    """What the words near a list of this kind count for, by the score's kind and name."""
+    if kind == "attributes":
+        good, bad = (lists.attributes[name] for name in ("pleasant", "unpleasant"))
+        mood = undated_scores(models, words, [*good, *bad], lambda c: c.mac([good]) - c.mac([bad]))
+        return {("mood", ""): mood[:, 0]}
+    scores = {("bias", name): row for name, row in zip(lists.comparisons, bias.T, strict=True)}
+    if kind == "traits":
+        macs = undated_scores(
+            models, words, lists.labels, lambda c: c.mac([*lists.groups.values()])
+        )
+        return scores | {("mac", name): row for name, row in zip(lists.groups, macs.T, strict=True)}
+    compared = {group for pair in lists.comparisons.values() for group in pair}
+    return scores | {("label", g): words.isin(lists.groups[g]) * 1.0 for g in sorted(compared)}
+
+
+def effects_of(
+    kinds: list[str],
+    archive: Archive,
+    models: Catalogue,
+    words: pd.Index,
+    lists: WordLists,
+    distance: str,
+) -> Iterator[tuple[str, Effects]]:
+    """For each kind of list: `targets`, `traits` or `attributes`."""
+    assert models.store
+    if not kinds:
+        return
+    has_bias = lists.comparisons and kinds != ["attributes"]
+    bias = undated_bias(models, words, lists, distance) if has_bias else np.empty((0, 0))
+    terms = {"targets": lists.target_words, "traits": [*lists.traits], "attributes": lists.labels}
+    text = Text(models.store, [*words])
+    scores = {kind: _scores(kind, models, words, lists, bias) for kind in kinds}
+    companies = [Company(text, terms[k], np.column_stack([*scores[k].values()])) for k in kinds]
+    numbers, parts = zip(*archive.documents.groupby(archive.part), strict=True)
+    gathered = gather(text, companies, parts)
+    for kind, company, (cells, means) in zip(kinds, companies, gathered, strict=True):
+        usual = np.zeros((archive.parts, means.shape[1]))
+        usual[np.array(numbers)] = means
+        yield kind, Effects(kind, archive, lists, [*scores[kind]], company, cells, usual)
+
+
 class Effects:
-    """Of the findings on one kind of list: `targets`, `traits` or `attributes`."""
+    """Of the findings on one kind of list. `columns` names the company's scores."""
 
     def __init__(
         self,
         kind: str,
         archive: Archive,
-        models: Catalogue,
-        words: pd.Index,
         lists: WordLists,
-        distance: str,
+        columns: list[tuple[str, str]],
+        company: Company,
+        cells: Cells,
+        usual: np.ndarray,
     ) -> None:
-        assert models.store
         self._kind, self._archive, self._lists = kind, archive, lists
-        columns: dict[tuple[str, str], np.ndarray] = {}
-        if kind == "attributes":
-            poles = [[lists.attributes[name]] for name in ("pleasant", "unpleasant")]
-            columns["mood", ""] = undated_scores(
-                models,
-                words,
-                [*poles[0][0], *poles[1][0]],
-                lambda c: c.mac(poles[0]) - c.mac(poles[1]),
-            )[:, 0]
-        else:
-            bias = (
-                undated_bias(models, words, lists, distance)
-                if lists.comparisons
-                else np.empty((0, 0))
-            )
-            columns |= {
-                ("bias", name): column
-                for name, column in zip(lists.comparisons, bias.T, strict=True)
-            }
-        if kind == "traits":
-            macs = undated_scores(
-                models, words, lists.labels, lambda c: c.mac([*lists.groups.values()])
-            )
-            columns |= {
-                ("mac", name): column for name, column in zip(lists.groups, macs.T, strict=True)
-            }
-        if kind == "targets":
-            compared = {group for pair in lists.comparisons.values() for group in pair}
-            columns |= {("label", g): words.isin(lists.groups[g]) * 1.0 for g in sorted(compared)}
-        terms = {
-            "targets": lists.target_words,
-            "traits": [*lists.traits],
-            "attributes": lists.labels,
-        }
-        self._columns = [*columns]
-        self.company = Company(
-            models.store, terms[kind], [*words], np.column_stack([*columns.values()])
-        )
-        numbers, parts = zip(*archive.documents.groupby(archive.part), strict=True)
-        self._usual = np.zeros((archive.parts, len(columns)))
-        self._cells, self._usual[np.array(numbers)] = self.company.cells(parts)
+        self._columns, self.company, self._cells, self._usual = columns, company, cells, usual
 
     def _signs(self, row: Row) -> dict[str, float]:
         """The finding's words, each with the way that its score counts."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pressdrift.analyses.findings.effects import Archive, Effect, Effects, Row
+from pressdrift.analyses.findings.effects import Archive, Effect, Effects, Row, effects_of
 from pressdrift.analyses.findings.moments import (
     AMOUNT,
     LARGEST_TERM,
@@ -53,7 +53,10 @@ class _Explainer:
     def __init__(self, models: Catalogue, archive: Archive) -> None:
         assert models.store
         self._store, self._archive, self._documents = models.store, archive, archive.documents
-        self._issue = issue_numbers(archive.documents)
+
+    @cached_property
+    def _issue(self) -> np.ndarray:
+        return issue_numbers(self._documents)
 
     @cached_property
     def _fields(self) -> dict[str, pd.Categorical]:
@@ -185,11 +188,8 @@ def explain(
     known = pd.Index(dict.fromkeys([*frequent, *lists.labels]), dtype=object)
     documents: list[dict] = []
     words, cautions = [], []
-    for kind in dict.fromkeys(map(_kind, rows)):
-        effects, explainer = (
-            Effects(kind, archive, models, known, lists, distance),
-            _Explainer(models, archive),
-        )
+    kinds, explainer = [*dict.fromkeys(map(_kind, rows))], _Explainer(models, archive)
+    for kind, effects in effects_of(kinds, archive, models, known, lists, distance):
         leading = []
         for row in (row for row in rows if _kind(row) == kind):
             effect, terms = effects.of(row), effects.company.terms
@@ -213,7 +213,6 @@ def explain(
                 note = explainer.on_quality(effect) if is_trend else None
                 cautions.append({"finding": row["finding"], "rests_on": rests_on, "note": note})
         documents += explainer.located(effects, leading)
-        del effects
     return {
         "influence": from_rows(documents, ["finding", *DOCUMENTS]),
         "word_influence": stack(words, ["finding", *WORDS]),
