@@ -241,6 +241,10 @@ class TokenStore:
         pieces = np.c_[start, end - start, document][end > start]
         return pd.DataFrame(pieces, columns=_PIECES)
 
+    def repeated(self, documents: pd.DataFrame) -> int:
+        """How many of the documents' ids do not count, as they repeat a passage."""
+        return documents["length"].sum() - self.pieces(documents)["length"].sum()
+
     def read(self, documents: pd.DataFrame, *, as_spelt: bool = False) -> Iterator[Chunk]:
         """Whole documents, or any other ranges, with reprints and all."""
         usual = None if as_spelt else self.counted_as

@@ -89,7 +89,7 @@ def audit_lexicons(
     ):
         in_order = documents.sort_values("offset")
         once = every = terms.counts(store.sentences(in_order))[rows]
-        if store.pieces(documents)["length"].sum() < documents["length"].sum():
+        if store.repeated(documents):
             every = terms.counts(store.with_reprints().sentences(in_order))[rows]
         count = every if design.keeps_reprints and is_separate else once
         parts.append(table.assign(**place, count=count, count_once=once, repeated=every - once))

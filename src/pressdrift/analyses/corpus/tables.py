@@ -36,7 +36,7 @@ def _describe(
     rows, names = [], []
     for place, documents in parts_of(store, periods):
         counts = store.with_reprints().counts(documents)
-        repeated = documents["length"].sum() - store.pieces(documents)["length"].sum()
+        repeated = store.repeated(documents)
         shares = {
             "share": repeated / (tokens := counts.sum()),
             "trained_share": counts[store.trained].sum() / tokens,
