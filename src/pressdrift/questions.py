@@ -87,7 +87,7 @@ class Asker(NamedTuple):
                 "findings"
             ]
         if self.lists.traits and has_fine:
-            findings += self._run(stability_findings, "traits")["findings"]
+            findings += self._run(stability_findings, "comparisons", "traits")["findings"]
         if self.lists.attributes and has_fine:
             findings += self._run(weat_findings, "comparisons", "attributes", events=events)[
                 "findings"

@@ -17,7 +17,11 @@ if lists.traits and study.periods.fine:
         input:
             models=MODELS,
             vocabulary=VOCABULARY,
-            settings=settings("stability_findings", lists=lists.only("traits"), seed=study.training.seed),
+            settings=settings(
+                "stability_findings",
+                lists=lists.only("comparisons", "traits"),
+                seed=study.training.seed,
+            ),
         output:
             findings=findings("stability"),
         params:

@@ -130,6 +130,14 @@ class WordLists:
         """The comparison's two groups with their labels, the first one first."""
         return {name: self.groups[name] for name in self.comparisons[comparison]}
 
+    def labels_in(self, comparison: str) -> list[str]:
+        return list(chain.from_iterable(self.compared(comparison).values()))
+
+    def labels_around(self, group: str) -> list[str]:
+        """Its own, and those of the groups that it is compared with."""
+        rivals = (other for name, _, other in self.rivals() if name == group and other)
+        return [label for name in (group, *rivals) for label in self.groups[name]]
+
     def rivals(self) -> list[tuple[str, str | None, str | None]]:
         """(group, comparison, other group) for each group; None where it is compared to none."""
         rows: list[tuple[str, str | None, str | None]] = []

@@ -92,12 +92,15 @@ def likeness(residuals: np.ndarray) -> float:
 
 def _dealt(hands: np.ndarray, parts: Sequence[tuple]) -> Iterator[tuple[np.ndarray, ...]]:
     """For each hand, the parts' sums and uses by period. Reading them for several is faster."""
+    uses = np.hstack([uses for _, uses in parts])
+    ends = np.cumsum([sums.shape[1] for sums, _ in parts])
     for some in np.array_split(hands, -(-hands.shape[0] * hands.shape[1] // _PERIODS_AT_ONCE)):
-        joined = (
-            np.concatenate([np.tensordot(some, part, 1) for part in of], axis=2)
-            for of in zip(*parts, strict=True)
-        )
-        yield from zip(*joined, strict=True)
+        periods = np.concatenate(some)
+        dealt = np.empty((len(periods), uses.shape[1], parts[0][0].shape[2]), np.float32)
+        # A product for each word, so that its last bits do not depend on which others there are.
+        for (sums, _), out in zip(parts, np.split(dealt, ends[:-1], axis=1), strict=True):
+            np.matmul(periods, sums.swapaxes(0, 1), out=out.swapaxes(0, 1))
+        yield from zip(np.split(dealt, len(some)), some @ uses, strict=True)
 
 
 class Shuffles:

@@ -9,7 +9,8 @@ import pandas as pd
 from scipy import sparse
 
 from pressdrift.arrays import bounds_of, in_blocks, mean_of_finite, ratio
-from pressdrift.scores.association import Cosines
+from pressdrift.lexicons.wordlists import WordLists
+from pressdrift.scores.association import Cosines, without
 from pressdrift.scores.lookup import locate
 from pressdrift.training.catalogue import BASE, COARSE, FINE, Catalogue
 from pressdrift.vectors import Vectors
@@ -156,6 +157,17 @@ class PlaceboPool:
             (np.ones(chosen.size, np.float32), chosen.ravel(), starts), scores.shape
         )
         return members, np.linalg.norm(members @ self._space, axis=1) / chosen.shape[1]
+
+    def for_targets(self, lists: WordLists, comparison: str) -> dict[str, Placebos]:
+        """Other comparisons' labels are ordinary words here, so their edits change nothing."""
+        labels = lists.labels_in(comparison)
+        return {
+            name: self.draw(without(words, labels) or words, labels)
+            for name, words in lists.targets.items()
+        }
+
+    def for_group(self, lists: WordLists, group: str, scored_on: Iterable[str]) -> Placebos:
+        return self.draw(lists.groups[group], [*lists.labels_around(group), *scored_on])
 
     def draw(self, words: Iterable[str], excluded: Collection[str]) -> Placebos:
         """Lists like `words`, with none of them and none of `excluded`. There may be none."""

@@ -52,10 +52,7 @@ class _Measurements:
         self._models, self._lists, self._distance, self._seed = models, lists, distance, seed
         self.periods = models.periods
         self._pool = PlaceboPool.of(models, vocabulary, seed)
-        self._placebos = {
-            name: self._pool.draw(without(words, lists.labels) or words, lists.labels)
-            for name, words in lists.targets.items()
-        }
+        self._placebos = {name: self._pool.for_targets(lists, name) for name in lists.comparisons}
         self.label_sets = {
             name: LabelSets.of(lists.compared(name), self._pool.counts)
             for name in lists.comparisons
@@ -69,7 +66,7 @@ class _Measurements:
         self.cooccurrence: list[dict[str, Any]] = []
 
     def _targets(self, comparison: str) -> dict[str, list[str]]:
-        labels = [label for group in self._lists.compared(comparison).values() for label in group]
+        labels = self._lists.labels_in(comparison)
         return {name: without(words, labels) for name, words in self._lists.targets.items()}
 
     def _keep(
@@ -100,7 +97,8 @@ class _Measurements:
         for comparison, sets in self.label_sets.items():
             panel = CountsPanel(nearby, comparison, words, labels, sets, runs, models.x, self._seed)
             for target, members in self._targets(comparison).items():
-                found, alike[comparison, target] = panel.evidence(members, self._placebos[target])
+                placebos = self._placebos[comparison][target]
+                found, alike[comparison, target] = panel.evidence(members, placebos)
                 self._keep(source, (comparison, target), found)
                 names = {"comparison": comparison, "target": target, "source": source}
                 self.cooccurrence += [
@@ -111,14 +109,14 @@ class _Measurements:
 
     def embed(self, source: str, runs: Runs | None, alike: dict[tuple[str, str], float]) -> None:
         models, pool, labels = self._models, self._pool.words, self._lists.labels
-        reference = pool[:: len(pool) // _REFERENCE_WORDS + 1].difference(labels, sort=False)
+        reference = pool[:: len(pool) // _REFERENCE_WORDS + 1]
         words = pd.Index(dict.fromkeys(self._lists.target_words), dtype=object)
         shuffles, panels = Shuffles(models, source, labels, runs, self._seed), {}
         self.has_shuffles[source] = shuffles.exist
         for comparison, sets in self.label_sets.items():
             starts, common, self.notes[comparison, source] = common_labels(shuffles.has_label, sets)
             if x := {start: models.x[start] for start in starts}:
-                lists = (words, self._targets(comparison))
+                lists = (words, self._targets(comparison), sets.labels)
                 panels[comparison] = VectorsPanel(shuffles, x, common, *lists, self._distance)
         usual = models.remember(
             ("usual", source), (labels, self.label_sets), list[dict[str, Usual]]
@@ -132,7 +130,7 @@ class _Measurements:
             for comparison, panel in panels.items():
                 panel.add(cosines, usual[number][comparison])
         for comparison, panel in panels.items():
-            for target, placebos in self._placebos.items():
+            for target, placebos in self._placebos[comparison].items():
                 found = panel.evidence(target, placebos, alike.get((comparison, target), 1))
                 self._keep(source, (comparison, target), found)
             self.net_bias.append(panel.net_bias().assign(comparison=comparison, source=source))

@@ -65,9 +65,12 @@ class VectorsPanel:
         sets: LabelSets,
         words: pd.Index,
         targets: Mapping[str, Sequence[str]],
+        labels: Sequence[str],
         distance: str,
     ) -> None:
         self._issues, self._sets, self._distance = shuffles.issues, sets, distance
+        self._labels = labels
+        """All of the comparison's, where `sets` has those that every period has."""
         self._shares = {
             s: share for s, share in shuffles.shares.items() if s in x or s in TWO_HALVES
         }
@@ -100,6 +103,7 @@ class VectorsPanel:
     def reference(self, cosines: Mapping[str, Cosines], words: pd.Index) -> Usual:
         """Of the reference words in the models that come next."""
         bias, uses = self._scores(cosines, words)
+        bias[:, words.isin(self._labels)] = np.nan
         centres = mean_of_finite(bias, axis=1)
         slopes = pd.DataFrame(ratio(*self._per_word(bias, uses, centres).matched))
         return Usual(centres, slopes.median().fillna(0).to_numpy(), None)

@@ -8,6 +8,7 @@ from pressdrift.analyses.changes.timeline import Measures, log_odds_by_run
 from pressdrift.arrays import in_blocks, ratio
 from pressdrift.periods import as_year
 from pressdrift.stats.inference import ALPHA, Test, t_test
+from pressdrift.stats.panel import LabelSets
 
 LISTED, FEWEST_USES, FEWEST_RUNS = 100, 20, 8
 MOVERS = ["word", "estimate", "low", "high", "p", "q", "toward", "log_odds", "uses"]
@@ -31,12 +32,10 @@ def _slopes(values: np.ndarray, weights: np.ndarray, x: np.ndarray) -> Test:
     )
 
 
-def movers(
-    measures: Measures, labels: list[str], pair: list[str], period_years: float
-) -> pd.DataFrame:
+def movers(measures: Measures, sets: LabelSets, period_years: float) -> pd.DataFrame:
     """Slopes per coarse period. Those beyond noise come first, the largest of them at the top."""
     timeline = measures.timeline
-    chosen = (timeline.uses.sum(axis=1) >= FEWEST_USES) & ~timeline.words.isin(labels)
+    chosen = (timeline.uses.sum(axis=1) >= FEWEST_USES) & ~timeline.words.isin(sets.labels)
     member = (np.unique(timeline.runs)[:, None] == timeline.runs).astype(np.float32)
     time = np.array(
         [(as_year(a) + as_year(b, True)) / 2 for a, b in zip(*timeline.days, strict=True)]
@@ -56,7 +55,7 @@ def movers(
                 "word": timeline.words[rows],
                 "p": np.minimum(2 * np.fmin(vectors.p, counts.p), 1),
                 "toward": np.where(
-                    np.where(is_clearer, counts.estimate, vectors.estimate) > 0, *pair
+                    np.where(is_clearer, counts.estimate, vectors.estimate) > 0, *sets.names
                 ),
                 "log_odds": counts.estimate,
                 "uses": uses.sum(axis=0).round(),

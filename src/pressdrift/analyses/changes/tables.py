@@ -50,11 +50,13 @@ def _timelines(
     events: dict[str, Event],
 ) -> dict[str, Timeline]:
     labels, bias = [*dict.fromkeys(lists.labels)], undated_bias(models, words, lists, distance)
+    is_label = np.column_stack([words.isin(sets.labels) for sets in label_sets])
+    columns = label_columns(labels, label_sets)
     timelines = {
-        source: Timeline(models, source, words, label_columns(labels, label_sets), bias, events)
+        source: Timeline(models, source, words, columns, bias, is_label, events)
         for source in models.sources(COARSE, with_model=False)
     }
-    centre_all([*timelines.values()], bias, labels)
+    centre_all([*timelines.values()], bias, is_label)
     return timelines
 
 
@@ -84,15 +86,12 @@ def find_changes(
             ([*words], label_sets, events),
             lambda: _timelines(models, words, lists, [*label_sets.values()], distance, events),
         )
-        placebos = {
-            name: pool.draw(without(listed, labels) or listed, labels)
-            for name, listed in lists.targets.items()
-        }
         years = as_year(periods[0].last_day, ended=True) - as_year(periods[0].first_day)
         for number, (comparison, sets) in enumerate(label_sets.items()):
             measures = {s: t.measures(Comparison(number, sets)) for s, t in timelines.items()}
+            placebos = pool.for_targets(lists, comparison)
             moved += [
-                movers(each, labels, sets.names, years).assign(comparison=comparison, source=source)
+                movers(each, sets, years).assign(comparison=comparison, source=source)
                 for source, each in measures.items()
             ]
             for target, listed in lists.targets.items():

@@ -85,8 +85,10 @@ class Timeline:
         words: pd.Index,
         labels: tuple[dict[str, int], list[str]],
         bias: np.ndarray,
+        is_label: np.ndarray,
         events: Mapping[str, Event],
     ) -> None:
+        """`bias` and `is_label` have a row per word, and a column per comparison."""
         assert models.store
         documents = dated_documents(models, source)
         cuts = [cut_runs(documents, documents["period"], RUNS, 2)]
@@ -101,13 +103,13 @@ class Timeline:
         self._nearby = count_nearby(models.store, parts, words.tolist(), columns, {})
         self.uses = self._nearby.uses[:-1].astype(np.float32).toarray()
         # The labels' part comes from the pairs, so that each can be left out.
-        is_label, terms = words.isin(columns), Terms(models.store, words.tolist())
+        terms = Terms(models.store, words.tolist())
         self.is_phrase = terms.is_phrase
-        of_labels = pd.DataFrame(bias[words.get_indexer(pd.Index(columns))] / (2 * WINDOW))
-        self._label_bias = of_labels.groupby(np.array([*columns.values()])).mean().to_numpy()
-        space = SharedSpace(
-            models.store, Vectors(words.tolist(), bias * ~is_label[:, None], {}), WINDOW
+        of_labels = pd.DataFrame(
+            (bias * is_label)[words.get_indexer(pd.Index(columns))] / (2 * WINDOW)
         )
+        self._label_bias = of_labels.groupby(np.array([*columns.values()])).mean().to_numpy()
+        space = SharedSpace(models.store, Vectors(words.tolist(), bias * ~is_label, {}), WINDOW)
         sums = [space.sums(part, terms)[0] for part in parts]
         self.company = np.stack(sums, axis=2).swapaxes(0, 1)
         """The bias of the words near each word's uses, added up: (comparison, word, piece)."""
@@ -119,12 +121,14 @@ class Timeline:
         pieces = sparse.kron(of_labels[:, None], sparse.eye_array(len(self.runs)), "csr")
         return (self._nearby.pairs @ pieces).toarray()
 
-    def centre(self, usual: np.ndarray, scale: np.ndarray, is_label: np.ndarray) -> None:
+    def centre(self, usual: np.ndarray, scale: np.ndarray, is_plain: np.ndarray) -> None:
         """Take away each word's `usual` company, and then what all words have in each piece."""
         self._label_bias = self._label_bias * scale
-        for company, of_words, factor in zip(self.company, usual, scale, strict=True):
+        for company, of_words, factor, plain in zip(
+            self.company, usual, scale, is_plain, strict=True
+        ):
             company -= self.uses * of_words[:, None]
-            everyone = ratio(company[~is_label].sum(axis=0), self.uses[~is_label].sum(axis=0))
+            everyone = ratio(company[plain].sum(axis=0), self.uses[plain].sum(axis=0))
             company -= self.uses * np.nan_to_num(everyone)
             company *= factor
 
@@ -195,12 +199,12 @@ class Measures(NamedTuple):
         }
 
 
-def centre_all(timelines: Sequence[Timeline], bias: np.ndarray, labels: Sequence[str]) -> None:
+def centre_all(timelines: Sequence[Timeline], bias: np.ndarray, is_label: np.ndarray) -> None:
     """Give each word an intercept over all sources, and put the company in the units of bias."""
     uses = np.sum([timeline.uses.sum(axis=1) for timeline in timelines], axis=0)
     usual = np.nan_to_num(ratio(np.sum([t.company.sum(axis=2) for t in timelines], axis=0), uses))
-    is_label = timelines[0].words.isin(labels) | timelines[0].is_phrase
-    common = (uses >= np.median(uses)) & ~is_label
-    scale = np.nan_to_num(ratio(bias[common].std(axis=0), usual[:, common].std(axis=1)))
+    is_plain = ~(is_label.T | timelines[0].is_phrase)
+    common = (uses >= np.median(uses)) & is_plain
+    scale = np.nan_to_num(ratio(*(each.std(axis=1, where=common) for each in (bias.T, usual))))
     for timeline in timelines:
-        timeline.centre(usual, scale, is_label)
+        timeline.centre(usual, scale, is_plain)

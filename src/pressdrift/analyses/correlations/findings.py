@@ -90,11 +90,7 @@ def stability_findings(
     models = without_reprinted(models)
     pool, traits, findings = PlaceboPool(models, vocabulary, seed), pd.Index([*lists.traits]), {}
     groups = (
-        _Group(
-            name,
-            LabelSets.of({name: labels}, pool.counts),
-            pool.draw(labels, [*lists.labels, *traits]),
-        )
+        _Group(name, LabelSets.of({name: labels}, pool.counts), pool.for_group(lists, name, traits))
         for name, labels in lists.groups.items()
     )
     sources = models.sources(FINE)

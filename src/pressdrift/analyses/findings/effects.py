@@ -176,7 +176,7 @@ class Effects:
         """The finding's words, each with the way that its score counts."""
         lists, pair = self._lists, self._lists.comparisons.get(row["comparison"], ())
         if self._kind == "targets":
-            labels = [label for group in pair for label in lists.groups[group]]
+            labels = lists.labels_in(row["comparison"])
             return dict.fromkeys(without(lists.targets[row["target"]], labels), 1)
         if self._kind == "attributes":
             groups = zip(pair or [row["group"]], (1, -1), strict=False)

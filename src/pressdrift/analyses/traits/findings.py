@@ -168,9 +168,7 @@ def valence_findings(
     """Per source: each compared group's trend and turn, and the gap between the two."""
     models = without_reprinted(models)
     pool, traits = PlaceboPool(models, vocabulary, seed), dict(sorted(lists.traits.items()))
-    placebos = {
-        name: pool.draw(labels, [*lists.labels, *traits]) for name, labels in lists.groups.items()
-    }
+    placebos = {name: pool.for_group(lists, name, traits) for name in lists.groups}
     label_sets = {
         name: LabelSets.of(lists.compared(name), pool.counts) for name in lists.comparisons
     }

@@ -49,8 +49,10 @@ def top_valence(
     mac: np.ndarray, diff_mac: np.ndarray, valence: np.ndarray, settings: Scoring
 ) -> np.ndarray:
     """The mean valence of the top traits, for each column of scores. Rows are in word order."""
-    scores = np.where(mac >= settings.mac_threshold, diff_mac, np.nan)
-    best = np.argsort(-scores, axis=0, kind="stable")[: settings.top]
-    rated = np.isfinite(np.take_along_axis(scores, best, axis=0) + valence[best])
-    total, number = np.where(rated, valence[best], 0).sum(axis=0), rated.sum(axis=0)
-    return ratio(total, number)
+    eligible = (mac >= settings.mac_threshold) & np.isfinite(diff_mac)
+    scores = np.where(eligible, diff_mac, -np.inf).T.copy()
+    best = np.sort(scores)[:, -settings.top :]
+    above, tied = scores > best[:, :1], scores == best[:, :1]
+    room = (best == best[:, :1]).sum(axis=1, keepdims=True)
+    rated = (above | tied & (tied.cumsum(axis=1) <= room)) & eligible.T & np.isfinite(valence)
+    return ratio(np.where(rated, valence, 0).sum(axis=1), rated.sum(axis=1))

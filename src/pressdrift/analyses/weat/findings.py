@@ -107,8 +107,8 @@ def weat_findings(
     """Two groups' series often move together, so their difference is tested too."""
     models = without_reprinted(models)
     pool, findings = PlaceboPool(models, vocabulary, seed), list[Finding]()
-    excluded = [*lists.labels, *lists.attributes["pleasant"], *lists.attributes["unpleasant"]]
-    placebos = {name: pool.draw(labels, excluded) for name, labels in lists.groups.items()}
+    attributes = [*lists.attributes["pleasant"], *lists.attributes["unpleasant"]]
+    placebos = {name: pool.for_group(lists, name, attributes) for name in lists.groups}
     drawn = np.unique(np.concatenate([group.members.indices for group in placebos.values()]))
     words = pd.Index(dict.fromkeys([*pool.words[drawn], *lists.labels]), dtype=object)
     for source in models.sources(FINE):
