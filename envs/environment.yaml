@@ -31,6 +31,7 @@ dependencies:
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pymc==6.5.2
+      - pypdfium2==5.16.1
       - python-calamine==0.12.0
       - pyyaml==6.0.5
       - regex==2027.1.8

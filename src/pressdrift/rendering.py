@@ -13,16 +13,16 @@ from zipfile import BadZipFile, ZipFile
 import matplotlib as mpl
 import numpy as np
 import xxhash
-from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
-from PIL import Image
 from pydantic import BaseModel
 
 from pressdrift import __version__
 from pressdrift.figure_data import data_of
 from pressdrift.files import atomic_write, safe_name, write_json
 from pressdrift.fonts import families_for
+from pressdrift.pixels import POINTS, pixels_of
 from pressdrift.plotting import Drawing, Look, fix_layout, use_style
 from pressdrift.tables import as_csv
 
@@ -30,12 +30,22 @@ Files = dict[str, bytes]
 """By suffix."""
 
 
+class _Ruler(FigureCanvasAgg):
+    """Measures text for the layout. All figures have one renderer, which remembers each text."""
+
+    _renderer = RendererAgg(1, 1, POINTS)
+
+    def get_renderer(self) -> RendererAgg:
+        return self._renderer
+
+
 def _render(look: Look, draw: Callable[[], Figure]) -> Files:
     """With the same bytes on every run."""
     use_style(look)
     figure, files = draw(), {suffix: BytesIO() for suffix in (".png", ".pdf")}
-    figure.set_dpi(min(look.figures.dpi, np.sqrt(60e6 / figure.get_size_inches().prod())))
-    canvas = FigureCanvasAgg(figure)
+    dpi = min(look.figures.dpi, np.sqrt(60e6 / figure.get_size_inches().prod()))
+    figure.set_dpi(POINTS)
+    _Ruler(figure)
     ticks = [tick for a in figure.axes for tick in (*a.get_xticklabels(), *a.get_yticklabels())]
     texts = [*ticks, *figure.findobj(Text)]
     characters = "".join(text.get_text() for text in texts)
@@ -47,15 +57,16 @@ def _render(look: Look, draw: Callable[[], Figure]) -> Files:
     for label in (axis.xaxis.label for axis in figure.axes):
         if label.get_text() and label.get_window_extent().x1 > figure.bbox.x1:
             label.set(x=1, ha="right", ma="center")
-    canvas.draw()
-    image = Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
-    image.save(files[".png"], "PNG", dpi=(figure.dpi, figure.dpi), compress_level=3)
     # Journals prefer TrueType, but the Chinese font has other outlines, which only Type 3 holds.
     chinese = max(characters, default="") >= "\u2e80"
     with mpl.rc_context({"pdf.fonttype": 3 if chinese else 42}):
-        figure.savefig(files[".pdf"], format="pdf", metadata={"CreationDate": None})
+        figure.savefig(files[".pdf"], format="pdf", dpi=dpi, metadata={"CreationDate": None})
+    # This takes half as long as drawing it again.
+    image = pixels_of(files[".pdf"].getvalue(), dpi)
+    image.save(files[".png"], "PNG", dpi=(dpi, dpi), compress_level=3)
     if look.figures.svg:
-        figure.savefig(files.setdefault(".svg", BytesIO()), format="svg", metadata={"Date": None})
+        svg = files[".svg"] = BytesIO()
+        figure.savefig(svg, format="svg", dpi=dpi, metadata={"Date": None})
     contents = {suffix: file.getvalue() for suffix, file in files.items()}
     return contents | {".csv": as_csv(data_of(figure)).encode()}
 

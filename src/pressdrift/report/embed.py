@@ -10,11 +10,11 @@ from typing import Any
 
 import orjson
 import pandas as pd
-from PIL import Image
 
 from pressdrift.analyses.findings.curves import QUESTION
 from pressdrift.config.study import ALL_SOURCES, is_total
 from pressdrift.files import read_json
+from pressdrift.pixels import pixels_of
 
 FIGURE_BYTES = 8_000_000
 TABLE_ROWS = 4000
@@ -59,15 +59,13 @@ class Gallery:
         return self._folders[figure["kind"]] / figure["file"]
 
     def _preview(self, figure: dict[str, Any]) -> dict[str, Any]:
-        with Image.open(self._file(figure)) as image:
-            inches = image.width / image.info["dpi"][0]
-            image.thumbnail((self._width, 16000), Image.Resampling.HAMMING, reducing_gap=1.5)
-            image.save(buffer := io.BytesIO(), "WEBP", quality=70, method=0)
-            return {
-                "data": base64.b64encode(buffer.getvalue()).decode(),
-                "width": round(110 * inches),
-                "shape": f"{image.width} / {image.height}",
-            }
+        image = pixels_of(self._file(figure).with_suffix(".pdf").read_bytes(), 200, self._width)
+        image.save(buffer := io.BytesIO(), "WEBP", quality=70, method=0)
+        return {
+            "data": base64.b64encode(buffer.getvalue()).decode(),
+            "width": round(110 * image.width / image.info["dpi"][0]),
+            "shape": f"{image.width} / {image.height}",
+        }
 
     def not_shown(self, kind: str) -> list[dict[str, Any]]:
         return [f for f in self.figures if f["kind"] == kind and f["path"] not in self._numbers]
