@@ -94,10 +94,10 @@ def test_a_dropped_word_holds_no_place_among_contexts(tmp_path_factory, dimensio
 
 
 def test_kept_sums_are_the_bytes_of_new_ones_and_only_new_words_are_read(tmp_path, monkeypatch):
-    store, path, read = texts_and_store(tmp_path, 0, 30)[1], tmp_path / "sums/herald", []
+    store, path, read = texts_and_store(tmp_path, 0, 30)[1], tmp_path / "sums/one/herald", []
     space, runs = space_of(store, 24), [part for _, part in store.documents().groupby("year")][:5]
 
-    def reads(space, runs, terms):
+    def reads(space, runs, terms, path=path):
         """How many words are looked for in the text."""
         read.clear()
         kept = sums_by_run(space, runs, terms, path)
@@ -112,6 +112,9 @@ def test_kept_sums_are_the_bytes_of_new_ones_and_only_new_words_are_read(tmp_pat
     assert reads(space, runs, ["a", "b"]) == 2
     assert reads(space, runs, ["c", "b", "a b"]) == 2
     assert reads(space, runs, ["b", "c"]) == 0
+    beside = tmp_path / "sums/another/herald"
+    assert reads(space, runs, ["a", "c"], beside) == 1
+    assert reads(space, runs, ["a", "b"]) == 0
     assert reads(space, runs[::-1], ["b", "c"]) == 2
     other = replace(space, base=replace(space.base, transform=2 * space.base.transform))
     assert reads(other, runs[::-1], ["b", "c"]) == 2

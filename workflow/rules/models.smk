@@ -48,10 +48,12 @@ use rule job as train with:
     params:
         function="pipeline.train:train_batch",
         seconds=lambda w: batch(w).seconds,
+        training_cores=lambda w: pipeline.cores,
     pathvars:
         job="train/{key}",
     resources:
         **needs.declare(lambda w: needs.for_batch(batch(w))),
+    priority: 2
     group:
         lambda w: None
 

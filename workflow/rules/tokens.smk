@@ -32,7 +32,7 @@ if study.corpus:
             seconds=lambda w: 1 + files.shards[w.key].seconds,
         pathvars:
             job="tokenise/{key}",
-        threads: lambda w: files.shards[w.key].threads
+        threads: lambda w: files.threads_of(w.key)
         resources:
             **needs.declare(lambda w: needs.for_shard(files.shards[w.key])),
         group:

@@ -4,9 +4,23 @@ if lists.targets:
     # A chain per core when there are many fits; with few, starting takes most of the time.
     CHAINS_AT_ONCE = study.sampling.chains if WORD_LISTS > 10 else 1
 
+    COMPILED = f"{WORK}/compiled.json"
+
+    use rule job as compile_models with:
+        input:
+            planned=str(layout.plan),
+            settings=settings("compile_models", families=study.families),
+        output:
+            compiled=COMPILED,
+        params:
+            function="analyses.trends.sources:compile_models",
+        pathvars:
+            job="compile_models",
+
     use rule job as trends with:
         input:
             models=MODELS,
+            compiled=ancient(COMPILED),
             bias=table("bias"),
             settings=settings(
                 "trends",
@@ -28,6 +42,7 @@ if lists.targets:
     use rule job as source_slopes with:
         input:
             models=MODELS,
+            compiled=ancient(COMPILED),
             net_bias=f"{WORK}/net_bias.parquet",
             settings=settings(
                 "source_slopes",

@@ -161,6 +161,11 @@ class InputFiles:
                 shards[key] = Shard(number, files, sum(file.text_bytes for file in files) / speed)
         return shards
 
+    def threads_of(self, key: str) -> int:
+        """Nothing else runs beside a study's only shard."""
+        shard = self.shards[key]
+        return max(shard.threads, 1 + (len(self.shards) == 1 and shard.seconds > 1))
+
     def has_shard(self, key: str) -> bool:
         return is_whole(self._layout.shards / key / "shard.json")
 

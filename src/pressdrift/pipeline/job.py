@@ -26,6 +26,7 @@ def _load(hint: Any, value: Any, layout: Layout, has_models: bool) -> Any:
     """An input file or a setting, as the type that the function asks for."""
     import pandas as pd
 
+    from pressdrift.kept import Kept
     from pressdrift.lexicons.wordlists import WordLists
     from pressdrift.pipeline.train import open_catalogue
     from pressdrift.tables import read_parquet
@@ -41,7 +42,7 @@ def _load(hint: Any, value: Any, layout: Layout, has_models: bool) -> Any:
     if hint is WordLists:
         lists = WordLists.from_json(value)
         return lists.expanded(lambda: read_parquet(layout.vocabulary)) if has_models else lists
-    return value if hint is Layout else TypeAdapter(hint).validate_python(value)
+    return value if hint in (Layout, Kept) else TypeAdapter(hint).validate_python(value)
 
 
 def _save(name: str, value: Any, outputs: Mapping[str, Path]) -> None:
@@ -58,7 +59,10 @@ def _save(name: str, value: Any, outputs: Mapping[str, Path]) -> None:
 
 
 def _call(name: str, given: dict[str, Any], outputs: dict[str, Path], layout: Layout) -> None:
+    from pressdrift.kept import Kept
+
     function = pkgutil.resolve_name(f"pressdrift.{name}")
+    given["kept"] = kept = Kept(layout.work / "kept" / function.__name__, given["forced_at"])
     gc.freeze()
     gc.enable()
     with ExitStack() as stack:
@@ -70,7 +74,7 @@ def _call(name: str, given: dict[str, Any], outputs: dict[str, Path], layout: La
         if {"models", "lists"} <= arguments.keys():
             from pressdrift.training.adjustments import with_phrases
 
-            models = replace(arguments["models"], kept=layout.work / "sums" / function.__name__)
+            models = replace(arguments["models"], work=layout.work, job=function.__name__)
             arguments["models"] = with_phrases(models, arguments["lists"].words)
         if "figures" in outputs:
             from pressdrift.analyses.names import draw_named
@@ -94,13 +98,15 @@ def _call(name: str, given: dict[str, Any], outputs: dict[str, Path], layout: La
         else:
             for key, value in (result or {}).items():
                 _save(key, value, outputs)
+    kept.drop_unused()
 
 
 def run_job(job: Job) -> None:
     """Call the `function` that the rule's params name.
 
     Its parameters are filled by name from the rule's inputs, settings, params, wildcards and
-    outputs, and `cores` and `layout`. It returns tables or JSON by output name, or drawings.
+    outputs, and `cores`, `layout` and `kept`.
+    It returns tables or JSON by output name, or drawings.
     One that takes `lists` runs once for each language, unless `params.by_language` says otherwise.
     """
     # What imports make is never garbage, and searching it takes a fifth of a short job's time.

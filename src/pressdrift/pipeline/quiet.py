@@ -7,6 +7,7 @@ import sys
 from contextlib import suppress
 from tempfile import TemporaryFile
 
+from pressdrift.pipeline.launch import load_libraries
 from pressdrift.pipeline.monitor import Terminal, say
 
 
@@ -26,13 +27,16 @@ def run_snakemake(arguments: list[str], verbose: bool) -> int:
     # Loading Snakemake makes many objects and little garbage.
     gc.set_threshold(100_000)
     Terminal.stream = terminal = os.fdopen(os.dup(2), "w", errors="backslashreplace")
-    if not verbose and {"-n", "--dry-run", "--dryrun"} & set(arguments):
+    is_dry = bool({"-n", "--dry-run", "--dryrun"} & set(arguments))
+    if is_dry and not verbose:
         arguments = ["--quiet", "rules", "reason", "host", *arguments]
     with TemporaryFile("w+", errors="replace") as hidden:
         os.dup2(2 if verbose else hidden.fileno(), 2)
         signal.signal(signal.SIGINT, _interrupt)
         status, run = 1, None
         try:
+            if not is_dry:
+                load_libraries()
             from snakemake.cli import main
 
             from pressdrift.pipeline.run import Run

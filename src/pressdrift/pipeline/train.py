@@ -30,9 +30,17 @@ from pressdrift.vectors import Vectors
 
 
 def train_batch(
-    layout: Layout, plan: Path, key: str, training: Training, vector_files: dict[str, VectorFile]
+    layout: Layout,
+    plan: Path,
+    key: str,
+    training: Training,
+    vector_files: dict[str, VectorFile],
+    training_cores: int,
 ) -> None:
-    """Make the batch's models. Those that an interrupted run finished are not made again."""
+    """Make the batch's models. Those that an interrupted run finished are not made again.
+
+    All else waits for a base, so it may use a second of the run's cores.
+    """
     planned, cache = TrainingPlan.read(plan), ModelCache(layout.trained)
     keys = {model for model in planned.batches[key].models if not cache.has(model, planned.since)}
     if vector_files:
@@ -50,7 +58,8 @@ def train_batch(
     of_language = lru_cache(1)(models.of_language)
     advance = progress(1 + sum(passes))
     for entry, documents, settings in recipes(store, planned.models, keys, training):
-        model = make_model(of_language(entry.language), entry, documents, settings, advance)
+        own, spare_core = of_language(entry.language), entry.variant == BASE and training_cores > 1
+        model = make_model(own, entry, documents, settings, advance, spare_core)
         save_model(
             model, layout.trained / str(entry.key), control=entry.variant not in (REAL, BASE)
         )
@@ -96,19 +105,13 @@ def list_models(
 
 
 def open_catalogue(path: Path, layout: Layout) -> Catalogue:
+    """From the plan, it has only the list of models."""
     listing = read_json(path)
-    x = {start: index for index, (start, _) in enumerate(listing["periods"])}
+    x = {start: index for index, (start, _) in enumerate(listing.get("periods", ()))}
     entries = [PlannedModel(**model) for model in listing["models"]]
     store = TokenStore(layout.store) if entries[0].tokens is not None else None
-    return Catalogue(
-        entries,
-        lambda key: load_model(layout.trained / key),
-        x,
-        store,
-        listing["min_count"],
-        listing["seed"],
-        listing["shuffles"],
-    )
+    settings = {name: listing[name] for name in listing.keys() & {"min_count", "seed", "shuffles"}}
+    return Catalogue(entries, lambda key: load_model(layout.trained / key), x, store, **settings)
 
 
 def prune(layout: Layout) -> None:

@@ -8,12 +8,14 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import orjson
 import pandas as pd
 
 from pressdrift.analyses.findings.curves import QUESTION
 from pressdrift.config.study import ALL_SOURCES, is_total
 from pressdrift.files import read_json
+from pressdrift.kept import Kept
 from pressdrift.pixels import pixels_of
 
 FIGURE_BYTES = 8_000_000
@@ -30,8 +32,9 @@ def packed_json(value: Any) -> str:
     return packed(orjson.dumps(value))
 
 
-def packed_file(package: str, *parts: str) -> str:
-    return packed(package_file(package, *parts))
+def packed_file(kept: Kept, package: str, *parts: str) -> str:
+    content = package_file(package, *parts)
+    return kept.json(lambda: packed(content), np.frombuffer(content, np.uint8))
 
 
 def package_file(package: str, *parts: str) -> bytes:
@@ -39,10 +42,21 @@ def package_file(package: str, *parts: str) -> bytes:
     return Path(str(distribution(package).locate_file(Path(package, *parts)))).read_bytes()
 
 
+def _preview_of(pdf: bytes, widest: int) -> dict[str, Any]:
+    image = pixels_of(pdf, 200, widest)
+    image.save(buffer := io.BytesIO(), "WEBP", quality=70, method=0)
+    return {
+        "data": base64.b64encode(buffer.getvalue()).decode(),
+        "width": round(110 * image.width / image.info["dpi"][0]),
+        "shape": f"{image.width} / {image.height}",
+    }
+
+
 class Gallery:
     """The study's figures. Each is embedded when first shown, until the page is full."""
 
-    def __init__(self, folders: list[Path], pool: Executor) -> None:
+    def __init__(self, folders: list[Path], pool: Executor, kept: Kept) -> None:
+        self._kept = kept
         self._folders = {folder.name: folder for folder in folders}
         self.figures: list[dict[str, Any]] = [
             figure | {"kind": kind, "path": f"figures/{kind}/{figure['file']}"}
@@ -59,13 +73,9 @@ class Gallery:
         return self._folders[figure["kind"]] / figure["file"]
 
     def _preview(self, figure: dict[str, Any]) -> dict[str, Any]:
-        image = pixels_of(self._file(figure).with_suffix(".pdf").read_bytes(), 200, self._width)
-        image.save(buffer := io.BytesIO(), "WEBP", quality=70, method=0)
-        return {
-            "data": base64.b64encode(buffer.getvalue()).decode(),
-            "width": round(110 * image.width / image.info["dpi"][0]),
-            "shape": f"{image.width} / {image.height}",
-        }
+        pdf = self._file(figure).with_suffix(".pdf").read_bytes()
+        given = (np.frombuffer(pdf, np.uint8), self._width)
+        return self._kept.json(lambda: _preview_of(pdf, self._width), *given)
 
     def not_shown(self, kind: str) -> list[dict[str, Any]]:
         return [f for f in self.figures if f["kind"] == kind and f["path"] not in self._numbers]

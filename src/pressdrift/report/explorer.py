@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from pressdrift.kept import Kept
 from pressdrift.periods import Period, periods_of
 from pressdrift.scores.lookup import neighbours
 from pressdrift.study import Study
@@ -46,7 +47,16 @@ def _reasons(study: Study, shown: set[str], scored: set[str]) -> dict[str, str]:
     return {word: reason for word, reason in reasons.items() if word not in shown}
 
 
-def explorer(study: Study) -> dict[str, Any] | None:
+def _neighbours(study: Study, words: list[str]) -> list[list[str]]:
+    """As (word, source, period, neighbours)."""
+    return [
+        [word, at["source"], Period(at["first_day"], at["last_day"]).label, ", ".join(others)]
+        for at, model in study.vectors()
+        for word, others in neighbours(model, words, NEIGHBOURS, _AMONG).items()
+    ]
+
+
+def explorer(study: Study, kept: Kept) -> dict[str, Any] | None:
     """Each target word's and trait's scores and neighbours, by source and period."""
     if (rows := _scores(study)).empty:
         return None
@@ -59,13 +69,9 @@ def explorer(study: Study) -> dict[str, Any] | None:
     targets_first = sorted(shown, key={*study.lists.traits}.__contains__)
     chosen = targets_first[: MOST_WITH_NEIGHBOURS // len(study.periods())]
     nearest = defaultdict(list)
-    for period, model in study.vectors():
-        place = [
-            study.called(period["source"]),
-            Period(period["first_day"], period["last_day"]).label,
-        ]
-        for word, others in neighbours(model, chosen, NEIGHBOURS, _AMONG).items():
-            nearest[word].append([*place, ", ".join(others)])
+    found = kept.json(lambda: _neighbours(study, chosen), study.manifest["models"], chosen)
+    for word, source, *rest in found:
+        nearest[word].append([study.called(source), *rest])
     rows = rows.assign(
         period=rows["first_day"].map(number),
         source=rows["source"].map(study.called),

@@ -10,6 +10,7 @@ import jinja2
 from pressdrift.analyses import ReportSection
 from pressdrift.files import atomic_write
 from pressdrift.formatting import without_file_names
+from pressdrift.kept import Kept
 from pressdrift.report import embed, overview
 from pressdrift.report.cards import CHANGES, make_cards, read_findings
 from pressdrift.report.cautions import cautions
@@ -36,14 +37,18 @@ def _records(study: Study) -> dict[str, Any] | None:
 
 
 def write_pages(
-    study: Study, gallery: embed.Gallery, sections: dict[str, ReportSection], *pages: Path
+    study: Study,
+    gallery: embed.Gallery,
+    sections: dict[str, ReportSection],
+    kept: Kept,
+    *pages: Path,
 ) -> list[str]:
     """Fill each page from the template of its name. Gives the claims that hold."""
     rows, counts = read_findings(study), Counts(study)
     cards, assets, words = (
         make_cards(study, rows, gallery, counts),
         files(__package__) / "assets",
-        explorer(study),
+        explorer(study, kept),
     )
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("pressdrift.report", "assets"),
@@ -78,8 +83,9 @@ def write_pages(
             (assets / f"{n}.js").read_text("utf-8") for n in ("page", "tables", "explorer")
         ),
         "table_style": embed.package_file("itables", "html", "dt_bundle.css").decode(),
-        "table_library": embed.packed_file("itables", "html", "dt_bundle.js"),
-        "plot_library": words and embed.packed_file("plotly", "package_data", "plotly.min.js"),
+        "table_library": embed.packed_file(kept, "itables", "html", "dt_bundle.js"),
+        "plot_library": words
+        and embed.packed_file(kept, "plotly", "package_data", "plotly.min.js"),
     }
     for path in pages:
         with atomic_write(path) as partial:

@@ -12,6 +12,7 @@ import pandas as pd
 from pressdrift import __version__
 from pressdrift.config.study import Config
 from pressdrift.files import read_json, write_json
+from pressdrift.kept import Kept
 from pressdrift.layout import Layout
 from pressdrift.lexicons import lexicon_files
 from pressdrift.lexicons.wordlists import WordLists, kept_words, variants_of
@@ -88,6 +89,7 @@ def write_report(
     passages: Path,
     latex: Path,
     cores: int,
+    kept: Kept,
 ) -> dict[str, Any]:
     checked = Config.model_validate(config)
     fields = (
@@ -134,5 +136,5 @@ def write_report(
     }
     sections = {name: p.SECTION for name, p in packages.items() if hasattr(p, "SECTION")}
     with ThreadPoolExecutor(cores) as pool:
-        holds = write_pages(study, Gallery(figures, pool), sections, passages, report)
+        holds = write_pages(study, Gallery(figures, pool, kept), sections, kept, passages, report)
     return {"summary": {"holds": holds}}

@@ -1,7 +1,8 @@
 """Sampling and summarising posteriors. Every call to ArviZ is here."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import arviz as az
 import numpy as np
@@ -9,6 +10,7 @@ import nutpie
 
 from pressdrift.config.analysis import Sampling
 from pressdrift.files import atomic_write
+from pressdrift.kept import NOT_KEPT, Kept
 
 HDI = 0.95
 MAX_R_HAT = 1.01
@@ -18,26 +20,48 @@ MIN_ESS = 400
 Draws = dict[str, np.ndarray]
 
 
+class Posterior(NamedTuple):
+    draws: Draws
+    checks: dict[str, list[dict[str, float]]]
+    """The `diagnostics` of each entry of each variable."""
+    divergences: int
+
+
 def sample(
-    compiled: Any,
+    compiled: Callable[[], Any],
     data: dict[str, np.ndarray],
+    names: Sequence[str],
     settings: Sampling,
     seed: int,
     cores: int = 1,
+    kept: Kept = NOT_KEPT,
     target_accept: float = 0.8,
-) -> tuple[Draws, int]:
-    """NUTS draws, and the number of divergences. The same seed gives the same draws."""
-    trace = nutpie.sample(
-        compiled.with_data(**data),
-        **settings.model_dump(),
-        seed=seed,
-        cores=cores,
-        target_accept=target_accept,
-        save_warmup=False,
-        progress_bar=False,
-    )
-    draws = {str(name): values.to_numpy() for name, values in trace.posterior.data_vars.items()}
-    return draws, int(trace.sample_stats["diverging"].sum())
+) -> Posterior:
+    """NUTS draws of the named variables. The same seed gives the same draws.
+
+    So they are `kept`, and an edit of one list refits no other.
+    """
+
+    def fit() -> Draws:
+        trace = nutpie.sample(
+            compiled().with_data(**data),
+            **settings.model_dump(),
+            seed=seed,
+            cores=cores,
+            target_accept=target_accept,
+            save_warmup=False,
+            progress_bar=False,
+        )
+        draws = {name: trace.posterior[name].to_numpy() for name in names}
+        return draws | {"diverging": trace.sample_stats["diverging"].to_numpy()}
+
+    def check() -> dict[str, list[dict[str, float]]]:
+        entries = {name: np.moveaxis(np.atleast_3d(draws[name]), 2, 0) for name in names}
+        return {name: [*map(diagnostics, each)] for name, each in entries.items()}
+
+    given = (names, [*data], *data.values(), settings, seed, target_accept)
+    draws = kept.arrays(fit, "draws", *given)
+    return Posterior(draws, kept.json(check, "checks", *given), int(draws.pop("diverging").sum()))
 
 
 def interval(draws: np.ndarray) -> dict[str, float]:

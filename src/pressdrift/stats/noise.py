@@ -146,7 +146,8 @@ class Shuffles:
         assert self._runs
         models, runs = self._models, [self._runs.documents[run] for run in self._used]
         name = fingerprint(self._source, models.entries[0].language)
-        return sums_by_run(models.shared, runs, words, models.kept and models.kept / name)
+        path = models.work and models.work / "sums" / models.job / name
+        return sums_by_run(models.shared, runs, words, path)
 
     def each(
         self, words: Sequence[str], more: Sequence[str] = (), deals: int = DEALS

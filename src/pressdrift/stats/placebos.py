@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +10,15 @@ import pandas as pd
 from scipy import sparse
 
 from pressdrift.arrays import bounds_of, in_blocks, mean_of_finite, ratio
+from pressdrift.files import fingerprint
+from pressdrift.kept import keep, key_of, read_kept
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.scores.association import Cosines, without
 from pressdrift.scores.lookup import locate
 from pressdrift.training.catalogue import BASE, COARSE, FINE, Catalogue
 from pressdrift.vectors import Vectors
 
-PLACEBOS, _CANDIDATES, _PILOTS = 400, 600, 32
+PLACEBOS, _CANDIDATES, _PILOTS, _LISTS_AT_ONCE = 400, 600, 32, 8
 # Most lists have a level beyond noise, so the placebos alone decide there. Matching is never
 # exact, and this margin keeps the share of unrelated lists that pass under one in twenty.
 LEVEL_MARGIN = 1.1
@@ -84,6 +87,20 @@ def undated_scores(
     return np.nan_to_num(mean_of_finite(np.array(layers)))
 
 
+def _around_seeds(space: np.ndarray, seed: int, path: Path | None) -> Sequence[np.ndarray]:
+    """For each candidate list (row), the words' cosines to its seed, and their luck."""
+    key = key_of(space, seed) if path else ""
+    if path and (kept := read_kept(path, key)):
+        return kept["cosines"], kept["chance"]
+    rng = np.random.default_rng(seed)
+    seeds = rng.integers(max(len(space), 1), size=_CANDIDATES if len(space) else 0)
+    cosines = space[seeds] @ space.T
+    chance = rng.gumbel(size=cosines.shape).astype(np.float32)
+    if path:
+        keep(path, key, cosines=cosines, chance=chance)
+    return cosines, chance
+
+
 class PlaceboPool:
     """The words that placebos are drawn from: the frequent ones, and the rest evenly by rank."""
 
@@ -100,10 +117,8 @@ class PlaceboPool:
         known = space.any(axis=1)
         self.words, self._space = pd.Index(words, dtype=object)[known], space[known]
         self._octaves = np.floor(np.log2(self.counts[self.words].to_numpy()))
-        rng = np.random.default_rng(seed)
-        seeds = rng.integers(max(len(self.words), 1), size=_CANDIDATES if len(self.words) else 0)
-        self._cosines = self._space[seeds] @ self._space.T
-        self._chance = rng.gumbel(size=self._cosines.shape).astype(np.float32)
+        path = models.work and models.work / "placebos" / fingerprint(models.entries[0].language)
+        self._cosines, self._chance = _around_seeds(self._space, seed, path)
 
     @classmethod
     def of(cls, models: Catalogue, vocabulary: pd.DataFrame, seed: int) -> PlaceboPool:
@@ -148,13 +163,18 @@ class PlaceboPool:
         self, bands: list[tuple[np.ndarray, int]], number: int, looseness: float
     ) -> tuple[sparse.csr_array, np.ndarray]:
         """Lists around the first seeds, and the length of each one's mean vector."""
-        scores, parts = self._cosines[:number] + looseness * self._chance[:number], []
-        for rows, needed in bands:
-            parts.append(rows[np.argpartition(scores.take(rows, 1), -needed, axis=1)[:, -needed:]])
-        chosen = np.sort(np.hstack(parts), axis=1)
+        chosen = np.empty((number, sum(needed for _, needed in bands)), np.intp)
+        for lists in in_blocks(np.arange(number), _LISTS_AT_ONCE):
+            scores = self._chance[lists] * looseness
+            scores += self._cosines[lists]
+            parts = [
+                rows[np.argpartition(scores.take(rows, 1), -needed, axis=1)[:, -needed:]]
+                for rows, needed in bands
+            ]
+            chosen[lists] = np.sort(np.hstack(parts), axis=1)
         starts = np.arange(number + 1) * chosen.shape[1]
         members = sparse.csr_array(
-            (np.ones(chosen.size, np.float32), chosen.ravel(), starts), scores.shape
+            (np.ones(chosen.size, np.float32), chosen.ravel(), starts), (number, len(self.words))
         )
         return members, np.linalg.norm(members @ self._space, axis=1) / chosen.shape[1]
 

@@ -90,8 +90,9 @@ class Catalogue:
     """The uses of the lists' phrases in a language's text."""
     memory: dict[tuple, tuple[Any, Any]] | None = None
     """In a notebook, what one question leaves for the next."""
-    kept: Path | None = None
-    """In a job, a folder for what it leaves for its next run."""
+    work: Path | None = None
+    """In a job, the folder where it may leave things for later ones."""
+    job: str = ""
 
     def remember[T](self, name: Hashable, given: Any, make: Callable[[], T]) -> T:
         """What `make` gives, or gave the last time for this name if `given` is the same."""

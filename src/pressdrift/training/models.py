@@ -30,6 +30,7 @@ def train_model(
     documents: pd.DataFrame,
     settings: Training,
     progress: Callable[[int], None] = lambda tokens: None,
+    spare_core: bool = False,
 ) -> Vectors:
     """Train on the documents. With next to no vocabulary, the model is empty."""
     feed = Feed(store, documents, settings.min_count, settings.seed)
@@ -38,7 +39,7 @@ def train_model(
     if settings.engine == "fast":
         from pressdrift.training import fast
 
-        vectors = fast.train(settings, feed.counts, feed, progress)
+        vectors = fast.train(settings, feed.counts, feed, progress, spare_core=spare_core)
     else:
         import_gensim("training.engine: gensim")
         from pressdrift.training.reference import train_with_gensim
@@ -55,6 +56,7 @@ def make_model(
     documents: pd.DataFrame,
     settings: Training,
     progress: Callable[[int], None] = lambda tokens: None,
+    spare_core: bool = False,
 ) -> Vectors:
     """Train the entry's vectors, or derive them from the catalogue's base model.
 
@@ -65,8 +67,10 @@ def make_model(
         progress(entry.tokens or 0)
         return models.shared.embed(documents, settings.min_count, centre=entry.resolution == FINE)
     text = models.store.with_reprints(bool(entry.reprints))
-    model = train_model(text, documents, settings, progress)
-    return with_transform(models.store, model, documents) if entry.variant == BASE else model
+    model = train_model(text, documents, settings, progress, spare_core)
+    if entry.variant == BASE:
+        return with_transform(models.store, model, documents, 1 + spare_core)
+    return model
 
 
 def save_model(model: Vectors, folder: Path, *, control: bool = False) -> None:

@@ -4,6 +4,7 @@ One base model is trained on the study's text. A word's vector in any part of th
 matrix times the mean of its contexts there, so all periods and sources lie in one space.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -80,13 +81,22 @@ class SharedSpace:
         return Vectors(words, vectors, {"count": counts})
 
 
-def with_transform(store: TokenStore, base: Vectors, documents: pd.DataFrame) -> Vectors:
+def with_transform(
+    store: TokenStore, base: Vectors, documents: pd.DataFrame, cores: int = 1
+) -> Vectors:
     """Regress each word's vector on the mean of its contexts, weighted by log count.
 
     The matrix will meet the noisy contexts of thin periods. So it is fitted as if no word had more
     than `THIN_USES`, without which it magnifies that noise until it hides a change.
     """
-    contexts, uses = SharedSpace(store, base).means(documents, Terms(store, base.index_to_key))
+    space = SharedSpace(store, base)
+    contexts, uses = np.empty(base.vectors.shape, np.float32), np.empty(len(base))
+
+    def add_up(rows: slice) -> None:
+        contexts[rows], uses[rows] = space.means(documents, Terms(store, base.index_to_key[rows]))
+
+    with ThreadPoolExecutor(cores) as pool:
+        [*pool.map(add_up, (slice(first, None, cores) for first in range(cores)))]
     weighted = contexts.T * np.log1p(uses)
     added_noise = np.log1p(uses) @ np.maximum(1 / THIN_USES - 1 / np.maximum(uses, 1), 0)
     of_one_use = np.cov(base.vectors.T, aweights=uses + 1, ddof=0) / (2 * SharedSpace.window)

@@ -96,7 +96,7 @@ def _fragments(store: TokenStore, words: list[str]) -> dict[str, str]:
     )
     halves = (store.words.take(ids).to_pandas() for ids in np.divmod(pairs, size))
     codes, joined = pd.factorize(next(halves) + next(halves))
-    whole = store.ids_of([*joined])[codes]
+    whole = store.ids_of(joined.tolist())[codes]
     is_word = (whole >= 0) & (store.totals[whole] >= np.maximum(counts / 2, 3))
     pair = np.where(is_word[inverse], inverse, -1).reshape(2, -1).max(axis=0)
     uses, notes = np.bincount(terms.row_of[own], minlength=len(words)), {}

@@ -9,6 +9,7 @@ integrated out, so NUTS samples a few parameters per source however long the wor
 """
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from scipy.linalg import null_space
 
 from pressdrift.config.analysis import Sampling
 from pressdrift.config.study import ALL_SOURCES
+from pressdrift.kept import NOT_KEPT, Kept
 from pressdrift.stats import bayes
 from pressdrift.stats.compiled import compile_model
 from pressdrift.stats.panel import column_effects
@@ -56,6 +58,10 @@ def _model(sources: int, families: int) -> Any:
     return model
 
 
+def compiled(sources: int, families: int) -> Any:
+    return compile_model(_model, sources, families)
+
+
 def fit_hierarchy(
     cells: pd.DataFrame,
     slots: int,
@@ -63,6 +69,7 @@ def fit_hierarchy(
     settings: Sampling,
     seed: int,
     cores: int = 1,
+    kept: Kept = NOT_KEPT,
 ) -> Hierarchy | None:
     """Fit rows of (source, x, word, bias); None when under two sources have two periods.
 
@@ -92,13 +99,12 @@ def fit_hierarchy(
         data["member"][: member.shape[1]] = np.transpose(
             [member.columns.isin(m) for m in families.values()]
         )
-    draws, divergences = bayes.sample(
-        compile_model(_model, slots, len(families)), data, settings, seed, cores, 0.97
-    )
-    draws = {name: draws[name] * scale for name in ("slope", "slope_spread", "model_noise")}
+    model, names = partial(compiled, slots, len(families)), ("slope", "slope_spread", "model_noise")
+    draws, checks, divergences = bayes.sample(model, data, names, settings, seed, cores, kept, 0.97)
+    draws = {name: values * scale for name, values in draws.items()}
     draws["slope"] = draws["slope"][:, :, : member.shape[1]]
-    chains = [draws["slope_spread"], draws["model_noise"], *np.moveaxis(draws["slope"], 2, 0)]
-    note = bayes.convergence_note([*map(bayes.diagnostics, chains)], divergences, chains[0].size)
+    used = [check for name in names for check in checks[name][: member.shape[1]]]
+    note = bayes.convergence_note(used, divergences, draws["model_noise"].size)
     return Hierarchy(list(member.columns), draws, note)
 
 

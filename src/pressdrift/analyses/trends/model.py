@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pressdrift.config.analysis import Sampling
+from pressdrift.kept import NOT_KEPT, Kept
 from pressdrift.stats import bayes
 from pressdrift.stats.compiled import compile_model
 
@@ -39,6 +40,10 @@ def _model() -> Any:
     return model
 
 
+def compiled() -> Any:
+    return compile_model(_model)
+
+
 def _sums(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     dx, dy = x - x.mean(), y - y.mean()
     sxx = np.sum(dx * dx)
@@ -54,12 +59,20 @@ def why_no_trend(x: np.ndarray, y: np.ndarray) -> str | None:
     return None
 
 
-def fit_trend(x: np.ndarray, y: np.ndarray, settings: Sampling, seed: int, cores: int = 1) -> Fit:
+def fit_trend(
+    x: np.ndarray,
+    y: np.ndarray,
+    settings: Sampling,
+    seed: int,
+    cores: int = 1,
+    kept: Kept = NOT_KEPT,
+) -> Fit:
     """Wevers's model B. With x all zero the slope drops out of the likelihood: his model A."""
     data = {"sums": _sums(x, y)}
-    draws, divergences = bayes.sample(compile_model(_model), data, settings, seed, cores)
-    draws = {name: draws[name] for name in PARAMETERS}
-    summary = {name: bayes.interval(d) | bayes.diagnostics(d) for name, d in draws.items()}
+    draws, checks, divergences = bayes.sample(
+        compiled, data, PARAMETERS, settings, seed, cores, kept
+    )
+    summary = {name: bayes.interval(d) | checks[name][0] for name, d in draws.items()}
     return Fit(
         draws,
         summary,

@@ -8,6 +8,7 @@ import pandas as pd
 from pressdrift.analyses.bias import LIST
 from pressdrift.config.analysis import Sampling
 from pressdrift.files import derive_seed, safe_name
+from pressdrift.kept import NOT_KEPT, Kept
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.tables import Tables, from_rows, where
 from pressdrift.training.catalogue import (
@@ -19,6 +20,23 @@ _COLUMNS = [*LIST, "kind", "name", "other", "mean", "sd", "hdi_low", "hdi_high",
 _NO_FIT = {"kind": "press", "name": "all", "note": "under two sources have scores in two periods"}
 
 
+def _slots(models: Catalogue) -> int:
+    """How many sources could have a slope."""
+    return sum(len(models.select(COARSE, source=source)) > 1 for source in models.sources(COARSE))
+
+
+def compile_models(planned: Catalogue, families: dict[str, list[str]]) -> dict[str, list[int]]:
+    """Those that the fits will need, while the word vectors are still being trained."""
+    from pressdrift.analyses.trends import hierarchy, model
+
+    model.compiled()
+    languages = {entry.language for entry in planned.entries}
+    sizes = sorted({_slots(planned.of_language(language)) for language in languages} - {0, 1})
+    for slots in sizes:
+        hierarchy.compiled(slots, len(families))
+    return {"compiled": sizes}
+
+
 def fit_sources(
     models: Catalogue,
     net_bias: pd.DataFrame,
@@ -28,12 +46,12 @@ def fit_sources(
     seed: int,
     posteriors: Path,
     cores: int,
+    kept: Kept = NOT_KEPT,
 ) -> Tables:
     """Fit each target's net bias, and save the posterior as `<comparison>/<target>.nc`."""
     pairs = list(product(lists.comparisons, lists.targets))
     rows = {pair: [_NO_FIT] * (len(models.sources(COARSE)) > 1) for pair in pairs}
-    slots = sum(len(models.select(COARSE, source=source)) > 1 for source in models.sources(COARSE))
-    if slots > 1:
+    if (slots := _slots(models)) > 1:
         # Loading the sampler takes seconds, which a study of one source is spared.
         from pressdrift.analyses.trends.hierarchy import fit_hierarchy, slope_rows
         from pressdrift.stats.bayes import save_posterior
@@ -42,7 +60,7 @@ def fit_sources(
         for comparison, target in pairs:
             cells = where(net[net["word"].isin(lists.targets[target])], comparison=comparison)
             fit_seed = derive_seed(seed, ["sources", comparison, target])
-            if fit := fit_hierarchy(cells, slots, families, sampling, fit_seed, cores):
+            if fit := fit_hierarchy(cells, slots, families, sampling, fit_seed, cores, kept):
                 rows[comparison, target] = slope_rows(fit, families)
                 path = posteriors / safe_name(comparison) / f"{safe_name(target)}.nc"
                 save_posterior(fit.draws, path, {"slope": fit.sources})

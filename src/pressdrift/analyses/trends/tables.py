@@ -13,6 +13,7 @@ from pressdrift.analyses.trends.model import PARAMETERS, Fit, fit_trend, why_no_
 from pressdrift.config.analysis import Sampling
 from pressdrift.config.study import ALL_SOURCES
 from pressdrift.files import derive_seed, safe_name
+from pressdrift.kept import NOT_KEPT, Kept
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.stats import bayes
 from pressdrift.tables import Tables, from_rows, join_notes, stack, without_lone_total
@@ -57,8 +58,13 @@ def fit_trends(
     seed: int,
     posteriors: Path,
     cores: int,
+    kept: Kept = NOT_KEPT,
 ) -> Tables:
     """Fit each trend, and save its posterior as `<comparison>/<target>/<source>.nc`."""
+
+    def fitted(x: np.ndarray, y: np.ndarray, name: list[str]) -> Fit:
+        return fit_trend(x, y, sampling, derive_seed(seed, name), cores, kept)
+
     scored = bias.dropna(subset="bias_z")
     by_list = dict(iter(scored.assign(x=scored["first_day"].map(models.x)).groupby(LIST)))
     sources = models.sources(COARSE)
@@ -78,9 +84,9 @@ def fit_trends(
                 continue
             # A source that has all the rows shares the combined fit.
             if source == ALL_SOURCES or len(of_source) < len(rows):
-                fit = fit_trend(x, y, sampling, derive_seed(seed, [*names.values()]), cores)
+                fit = fitted(x, y, [*names.values()])
             if source == ALL_SOURCES:
-                flat = fit_trend(0 * x, y, sampling, derive_seed(seed, [comparison, target]), cores)
+                flat = fitted(0 * x, y, [comparison, target])
                 comparisons.append(_compare(x, y, flat, fit).assign(**names))
             for parameter, summary in fit.summary.items():
                 trends.append(row | summary | {"parameter": parameter, "note": fit.note})

@@ -1,6 +1,8 @@
 """The fast word2vec engine. `docs/trainer.md` explains it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, cycle
 
 import numpy as np
 
@@ -27,34 +29,52 @@ def train(
     counts: np.ndarray,
     read_epoch: Callable[[int], Iterable[Chunk]],
     progress: Callable[[int], None] = lambda tokens: None,
+    *,
+    spare_core: bool = False,
 ) -> np.ndarray:
-    """Train one model on one thread, and give its input vectors, a float32 row per word.
+    """Train one model, and give its input vectors, a float32 row per word.
 
     `counts` are the words' true counts, descending. `read_epoch(e)` yields chunks `(ids, offsets)`,
     in which sentence i is `ids[offsets[i]:offsets[i + 1]]`, not yet subsampled. `progress` gets
-    each chunk's number of tokens. The result does not depend on how sentences are put in chunks.
+    each chunk's number of tokens. With a `spare_core`, a second thread calls those two and makes
+    the examples. The result depends neither on that nor on how sentences are put in chunks.
     """
     plan = make_plan(settings, counts)
     vectors = _initial_vectors(len(counts), settings.dimensions, settings.seed)
     outputs = _aligned_zeros(*vectors.shape)
-    cbow = settings.architecture == "cbow"
-    fill = batch_filler(cbow, settings.loss == "hierarchical")
-    learn = learner(cbow, vectors.shape[1])
-    batch = Batch.empty(settings.window)
-
-    seen = 0
-    for epoch in range(settings.epochs):
-        for chunk in read_epoch(epoch):
-            ids, offsets = checked_chunk(chunk, len(counts))
-            tokens = subsample(plan, ids, offsets, seen)
-            centre = 0
-            # A vocabulary of one word has no Huffman path and no noise words to learn from.
-            while centre < len(tokens.words) and len(counts) > 1:
-                examples, centre = fill(plan, tokens, centre, batch)
-                learn(vectors, outputs, batch, examples)
-            seen += len(ids)
-            progress(len(ids))
+    learn = learner(settings.architecture == "cbow", vectors.shape[1])
+    chunks = chain.from_iterable(map(read_epoch, range(settings.epochs)))
+    batches = _batches(settings, plan, chunks, progress)
+    for batch, examples in _one_ahead(batches) if spare_core else batches:
+        learn(vectors, outputs, batch, examples)
     return vectors[:, : settings.dimensions]
+
+
+def _batches(
+    settings: Training, plan: Plan, chunks: Iterable[Chunk], progress: Callable[[int], None]
+) -> Iterator[tuple[Batch, int]]:
+    """Each with its number of examples. One stays whole while the next is made."""
+    fill = batch_filler(settings.architecture == "cbow", settings.loss == "hierarchical")
+    in_turn, words = cycle([Batch.empty(settings.window) for _ in range(2)]), len(plan.keep)
+    seen = 0
+    for chunk in chunks:
+        ids, offsets = checked_chunk(chunk, words)
+        tokens, centre = subsample(plan, ids, offsets, seen), 0
+        # A vocabulary of one word has no Huffman path and no noise words to learn from.
+        while centre < len(tokens.words) and words > 1:
+            examples, centre = fill(plan, tokens, centre, batch := next(in_turn))
+            yield batch, examples
+        seen += len(ids)
+        progress(len(ids))
+
+
+def _one_ahead[T](items: Iterator[T]) -> Iterator[T]:
+    """Another thread makes each item while the one before is in use."""
+    with ThreadPoolExecutor(1) as helper:
+        coming = helper.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = helper.submit(next, items, None)
+            yield item
 
 
 def make_plan(settings: Training, counts: np.ndarray) -> Plan:

@@ -21,7 +21,7 @@ MOST_TARGETS = 96
 """The longest list of targets. Counts that sum to below 2**63 give no longer Huffman path."""
 LOOKAHEAD = 12
 """How far ahead rows and paths are prefetched."""
-_BATCH = 2048
+_BATCH = 8192
 
 
 class Plan(NamedTuple):
