@@ -65,6 +65,17 @@ def test_the_version_names_these_bits():
     )
 
 
+def test_a_spare_core_changes_no_bit():
+    settings, rng = Training(dimensions=16, epochs=2, sample=0), np.random.default_rng(0)
+    ids = rng.permutation(np.repeat(np.arange(200, dtype=np.int32), 20_000 // np.arange(1, 201)))
+    chunks = [(part, np.array([0, 9, len(part)])) for part in np.array_split(ids, 3)]
+    alone, helped = (
+        train(settings, np.bincount(ids), lambda _: chunks, spare_core=spare)
+        for spare in (False, True)
+    )
+    assert np.array_equal(alone, helped)
+
+
 def has_avx2():
     features = np._core._multiarray_umath.__cpu_features__
     return platform.machine() == "x86_64" and features["AVX2"] and features["FMA3"]

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 
 from pressdrift import plotting
@@ -99,3 +100,19 @@ def test_a_journals_settings_are_followed_and_the_csv_has_what_is_drawn(tmp_path
         ["a band", "early", 0, 2],
         ["a band", "late", 1, 3],
     ]
+
+
+def two_cells():
+    figure = Figure((2, 1))
+    axis = figure.add_axes((0, 0, 1, 1), frameon=False, xticks=[], yticks=[])
+    axis.imshow([[0, 1]], "gray", aspect="auto", interpolation="none")
+    return figure
+
+
+def test_a_png_has_the_asked_size_and_does_not_blur_the_cells_of_a_matrix(tmp_path):
+    look = plotting.Look(Figures(dpi=150))
+    save_all([plotting.Drawing(("f",), "", two_cells)], tmp_path, look, 1, tmp_path / "kept.zip", 0)
+    image = Image.open(tmp_path / "f.png")
+    assert (image.size, round(image.info["dpi"][0])) == ((300, 150), 150)
+    row = np.array(image.convert("L"))[75]
+    assert ({*row[2:148]}, {*row[152:298]}) == ({0}, {255})

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
 
 import numpy as np
 import orjson
@@ -29,7 +28,8 @@ def key_of(*given: Any) -> str:
 
 def read_kept(path: Path, key: str, *names: str) -> Arrays:
     """The named ones, or all. None if the file is missing, damaged or of another key."""
-    with suppress(OSError, EOFError, ValueError, LookupError, BadZipFile), path.open("rb") as file:
+    # A damaged archive raises errors of many kinds.
+    with suppress(Exception), path.open("rb") as file:
         if (arrays := np.load(file))["key"] == key:
             return {name: arrays[name] for name in names or arrays if name != "key"}
     return {}
@@ -38,7 +38,7 @@ def read_kept(path: Path, key: str, *names: str) -> Arrays:
 def keep(path: Path, key: str, **arrays: Any) -> None:
     # Another job that writes the same file may take this one's place.
     with suppress(FileNotFoundError), atomic_write(path) as partial, partial.open("wb") as file:
-        np.savez(file, key=key, **arrays)
+        np.savez(file, **arrays, key=key)
 
 
 class Kept:

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+import threading
 from contextlib import suppress
 from tempfile import TemporaryFile
 
@@ -11,15 +12,28 @@ from pressdrift.pipeline.launch import load_libraries
 from pressdrift.pipeline.monitor import Terminal, say
 
 
-def _interrupt(*_: object) -> None:
+def _end_children() -> None:
     import psutil
 
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            child.terminate()
+
+
+def _interrupt(*_: object) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Terminal.stream = None
-    for job in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error):
-            job.terminate()
+    _end_children()
     raise KeyboardInterrupt
+
+
+def _leave_nothing_waiting(has_run: bool) -> None:
+    """Snakemake's last timers, or libraries that load for no job, would hold up the exit."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):
+            thread.cancel()
+    if not has_run:
+        _end_children()
 
 
 def run_snakemake(arguments: list[str], verbose: bool) -> int:
@@ -48,6 +62,7 @@ def run_snakemake(arguments: list[str], verbose: bool) -> int:
         except KeyboardInterrupt:
             pass
         finally:
+            _leave_nothing_waiting(bool(run and run.has_started))
             sys.stderr.flush()
             os.dup2(terminal.fileno(), 2)
         if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:

@@ -54,6 +54,10 @@ class Run:
         return bool(workflow.executor_plugin) and workflow.is_main_process and not workflow.dryrun
 
     @property
+    def has_started(self) -> bool:
+        return self._monitor is not None
+
+    @property
     def cores(self) -> int:
         """The cores that training is shared among. On a cluster, jobs are sized by time alone."""
         on_cluster = self._workflow.remote_exec or self._workflow.non_local_exec
