@@ -7,6 +7,7 @@ matrix times the mean of its contexts there, so all periods and sources lie in o
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,9 @@ from pressdrift.tokens.terms import Terms
 from pressdrift.training.cost import MOST_BASE_TOKENS
 from pressdrift.training.feed import vocabulary_of
 from pressdrift.vectors import Vectors
+
+if TYPE_CHECKING:
+    from pressdrift.training.fast.contexts import Contexts
 
 THIN_USES = 20
 _BLOCK = 4096
@@ -43,18 +47,20 @@ class SharedSpace:
         return rows
 
     @cached_property
-    def _transformed(self) -> np.ndarray:
+    def _contexts(self) -> Contexts:
         """The transform is linear, so it can come before the averaging."""
+        from pressdrift.training.fast.contexts import Contexts
+
         vectors = np.array(self.base.vectors, np.float32, order="C")
         if self.base.transform is not None:
             for block in np.split(vectors, range(_BLOCK, len(vectors), _BLOCK)):
                 block[:] = block @ self.base.transform.T
-        return vectors
+        return Contexts(vectors, self.window)
 
     def sums(self, documents: pd.DataFrame, terms: Terms) -> tuple[np.ndarray, np.ndarray]:
         """Each term's vector times its uses, and those uses. Dropped words hold no place."""
         from pressdrift.tokens.scanning import look_up
-        from pressdrift.training.fast.contexts import DROPPED, add_contexts, without_dropped
+        from pressdrift.training.fast.contexts import DROPPED, without_dropped
 
         uses = np.zeros(len(terms.is_phrase))
         sums = np.zeros((len(uses), self.base.vectors.shape[1]), np.float32)
@@ -62,7 +68,7 @@ class SharedSpace:
             found, text = terms.find(ids, bounds), (look_up(self._context_of, ids), bounds, weights)
             if text[0].min(initial=0) == DROPPED:
                 found, text = without_dropped(found, text, terms.is_phrase)
-            add_contexts(found, text, self._transformed, self.window, sums, uses)
+            self._contexts.add(found, text, sums, uses)
         return sums, uses
 
     def means(self, documents: pd.DataFrame, terms: Terms) -> tuple[np.ndarray, np.ndarray]:

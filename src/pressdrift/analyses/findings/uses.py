@@ -11,7 +11,7 @@ from pressdrift.tokens.scanning import add_counts, look_up
 from pressdrift.tokens.store import TokenStore
 from pressdrift.tokens.terms import Stretch, Terms, Uses, stretches
 from pressdrift.tokens.windows import WINDOW
-from pressdrift.training.fast.contexts import add_contexts
+from pressdrift.training.fast.contexts import Contexts
 
 
 class Cells(NamedTuple):
@@ -45,12 +45,13 @@ class Company:
         self._text, self.terms = text, pd.Index([*dict.fromkeys(terms)], dtype=object)
         self._terms = Terms(text.store, [*self.terms])
         self.scores = np.vstack([scores, np.zeros(scores.shape[1])]).astype(np.float32)
+        self._contexts = Contexts(self.scores, WINDOW)
 
     def _scored(self, stretch: Stretch, rows: np.ndarray) -> tuple[Uses, np.ndarray]:
         uses = self._terms.find(stretch.ids, stretch.bounds)
         sums = np.zeros((number := len(uses.rows), self.scores.shape[1]), np.float32)
         each, text = uses._replace(rows=np.arange(number)), (rows, stretch.bounds, stretch.weights)
-        add_contexts(each, text, self.scores, WINDOW, sums, np.zeros(number))
+        self._contexts.add(each, text, sums, np.zeros(number))
         return uses, sums
 
     def cells_in(self, stretch: Stretch, rows: np.ndarray, index: np.ndarray) -> tuple:

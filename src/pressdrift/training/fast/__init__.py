@@ -16,7 +16,7 @@ from pressdrift.training.fast.examples import (
     batch_filler,
     subsample,
 )
-from pressdrift.training.fast.simd import LANES, padded
+from pressdrift.training.fast.simd import aligned_zeros, padded
 from pressdrift.training.fast.steps import learner
 from pressdrift.training.fast.tables import huffman_paths, keep_thresholds, noise_table
 
@@ -41,7 +41,7 @@ def train(
     """
     plan = make_plan(settings, counts)
     vectors = _initial_vectors(len(counts), settings.dimensions, settings.seed)
-    outputs = _aligned_zeros(*vectors.shape)
+    outputs = aligned_zeros(*vectors.shape)
     learn = learner(settings.architecture == "cbow", vectors.shape[1])
     chunks = chain.from_iterable(map(read_epoch, range(settings.epochs)))
     batches = _batches(settings, plan, chunks, progress)
@@ -97,16 +97,9 @@ def make_plan(settings: Training, counts: np.ndarray) -> Plan:
     )
 
 
-def _aligned_zeros(rows: int, width: int) -> np.ndarray:
-    """A matrix whose rows start on cache lines."""
-    memory = np.zeros(rows * width + LANES, np.float32)
-    start = -memory.ctypes.data // memory.itemsize % LANES
-    return memory[start : start + rows * width].reshape(rows, width)
-
-
 def _initial_vectors(words: int, dimensions: int, seed: int) -> np.ndarray:
     """gensim's starting vectors, padded with zeros to whole cache lines. The padding stays zero."""
-    vectors = _aligned_zeros(words, padded(dimensions))
+    vectors = aligned_zeros(words, padded(dimensions))
     generator = np.random.default_rng(seed)
     for start in range(0, words, 256):
         block = vectors[start : start + 256, :dimensions]

@@ -7,30 +7,32 @@ import numpy as np
 
 from pressdrift.compiling import kernel, prefetch
 from pressdrift.tokens.terms import Uses
+from pressdrift.training.fast.rows import GROUP, SPARE, add_rows, in_strips
 
 Text = tuple[np.ndarray, np.ndarray, np.ndarray]
 DROPPED = -2
 _NARROW, _RING = 12, 128
 
 
-def add_contexts(
-    uses: Uses, text: Text, vectors: np.ndarray, window: int, *totals: np.ndarray
-) -> None:
-    """For each use of a term, add the mean of its neighbours' vectors to its row of the sums.
+class Contexts:
+    """Words' vectors, to be added up within a window around other words."""
 
-    `text` is (each token's row in `vectors` or -1, the sentences' bounds, their weights). A
-    neighbour with no vector holds its place. `totals` are the sums, and the number of uses that
-    had a neighbour with one.
-    """
-    width = vectors.shape[1]
-    add = _by_running_sums(width) if width <= _NARROW and window < _RING / 4 else _add_by_term
-    add(
-        *(np.require(column, np.int32, ["C", "W"]) for column in uses),
-        *text,
-        vectors,
-        window,
-        *totals,
-    )
+    def __init__(self, vectors: np.ndarray, window: int) -> None:
+        self._is_narrow, self._window = vectors.shape[1] <= _NARROW and window < _RING / 4, window
+        self._vectors = vectors if self._is_narrow else in_strips(vectors)
+
+    def add(self, uses: Uses, text: Text, sums: np.ndarray, counts: np.ndarray) -> None:
+        """For each use of a term, add the mean of its neighbours' vectors to its row of the sums.
+
+        `text` is (each token's row in the vectors or -1, the sentences' bounds, their weights). A
+        neighbour with no vector holds its place. `counts` gains each use that has a mean.
+        """
+        vectors, window = self._vectors, self._window
+        given = (*(np.require(column, np.int32, ["C", "W"]) for column in uses), *text)
+        if self._is_narrow:
+            _by_running_sums(sums.shape[1])(*given, vectors, window, sums, counts)
+        else:
+            add_rows(vectors, *_neighbours_by_term(*given, vectors.shape[1], window, counts), sums)
 
 
 def without_dropped(uses: Uses, text: Text, is_phrase: np.ndarray) -> tuple[Uses, Text]:
@@ -111,19 +113,18 @@ def _by_running_sums(width: int) -> Callable[..., None]:
 
 
 @kernel
-def _add_by_term(
+def _neighbours_by_term(
     starts: np.ndarray,
     ends: np.ndarray,
     rows: np.ndarray,
     contexts: np.ndarray,
     bounds: np.ndarray,
     weights: np.ndarray,
-    vectors: np.ndarray,
+    words: int,
     window: int,
-    sums: np.ndarray,
     uses: np.ndarray,
-) -> None:
-    """A term's uses are taken together, so that a neighbour that recurs is added once."""
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each term's distinct neighbours, their weights and the terms' bounds, for `add_rows`."""
     known = np.zeros(len(contexts) + 1, np.int32)
     for place in range(len(contexts)):
         known[place + 1] = known[place] + (contexts[place] >= 0)
@@ -145,33 +146,23 @@ def _add_by_term(
         edges[rows[use] + 1] += 1
 
     # Entry 0 takes the neighbours that have no vector.
-    share_of, met = np.zeros(len(vectors) + 1), np.zeros(len(vectors) + 5, np.int32)
-    total = np.empty(vectors.shape[1], np.float32)
+    share_of, limits = np.zeros(words + 1), np.zeros(len(uses) + 1, np.int64)
+    room = 2 * window * len(rows) + GROUP * len(uses) + SPARE
+    met, amounts, number = np.empty(room, np.int32), np.empty(room, np.float32), 0
     for row in range(len(uses)):
-        number, share_of[0] = 0, 1
+        share_of[0] = 1
         for at in range(edges[row], edges[row + 1]):
             prefetch(contexts, spans[min(at + 8, len(spans) - 1), 1])
             for side in (0, 2):
                 for place in range(np.uint64(spans[at, side]), np.uint64(spans[at, side + 1])):
+                    met[np.uint64(number)] = contexts[place]
                     word = np.uint64(contexts[place] + 1)
-                    met[np.uint64(number)] = word
                     number += share_of[word] == 0
                     share_of[word] += shares[at]
-        if not number:
-            continue
-        total[:] = 0
-        for first in range(0, number, 4):
-            i, j = met[first], met[min(first + 1, number - 1)]
-            m, n = met[min(first + 2, number - 1)], met[min(first + 3, number - 1)]
-            wi, share_of[i] = np.float32(share_of[i]), 0
-            wj, share_of[j] = np.float32(share_of[j]), 0
-            wm, share_of[m] = np.float32(share_of[m]), 0
-            wn, share_of[n] = np.float32(share_of[n]), 0
-            for later in met[first + 8 : min(first + 12, number)]:
-                for k in range(0, min(len(total), 64), 16):
-                    prefetch(vectors, (later - 1) * len(total) + k)
-            a, b, c, d = vectors[i - 1], vectors[j - 1], vectors[m - 1], vectors[n - 1]
-            for k in range(len(total)):
-                total[k] += (wi * a[k] + wj * b[k]) + (wm * c[k] + wn * d[k])
-        for k in range(len(total)):
-            sums[row, k] += total[k]
+        for found in range(np.uint64(limits[row]), np.uint64(number)):
+            word = np.uint64(met[found] + 1)
+            amounts[found], share_of[word] = share_of[word], 0
+        while number % GROUP:
+            met[number], amounts[number], number = 0, 0, number + 1
+        limits[row + 1] = number
+    return met, amounts, limits

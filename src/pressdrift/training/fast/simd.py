@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Self
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
@@ -22,6 +23,13 @@ VECTOR, INTEGERS = ir.VectorType(FLOAT, LANES), ir.VectorType(INT32, LANES)
 def padded(size: int) -> int:
     """The size, rounded up to whole vectors."""
     return -(-size // LANES) * LANES
+
+
+def aligned_zeros(rows: int, width: int) -> np.ndarray:
+    """A matrix whose rows start on cache lines."""
+    memory = np.zeros(rows * width + LANES, np.float32)
+    start = -memory.ctypes.data // memory.itemsize % LANES
+    return memory[start : start + rows * width].reshape(rows, width)
 
 
 def constant(value: float) -> ir.Constant:
