@@ -48,11 +48,13 @@ def add_pairs(
     firsts: np.ndarray,
     table: np.ndarray,
     uses: np.ndarray,
+    is_near: np.ndarray,
 ) -> None:
     """Add each use of a term to its `uses`, and to its row of the pairs and passages of `Nearby`.
 
     `labels` has their (start, end, number) in the order of the text. `sides` is (comparison, sign
-    and label set, label), and `firsts` has each comparison's first column.
+    and label set, label), and `firsts` has each comparison's first column. `is_near` marks the rows
+    of the table that gain anything.
     """
     longest = (labels[:, 1] - labels[:, 0]).max() if len(labels) else 0
     near = np.empty(len(labels) + 1, np.int64)
@@ -82,19 +84,20 @@ def add_pairs(
             until *= end - start == 1
             number = _list_changes(near[:number], sides, firsts, changes) if number else 0
         uses[row] += weight
+        is_near[row] |= number > 0
         for change in range(number):
             table[row, np.uint64(changes[change, 0])] += weight * changes[change, 1]
 
 
 @kernel
 def take_cells(
-    table: np.ndarray, uses: np.ndarray, first: int, end: int
+    table: np.ndarray, rows: np.ndarray, first: int, end: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Empty some columns. Gives how many values in each row were not 0, those, and where."""
-    most, number = (uses > 0).sum() * (end - first) + 1, 0
+    """Empty some columns of some rows. Gives each row's number of values but 0, those, and where."""
+    most, number = len(rows) * (end - first) + 1, 0
     values, columns = np.empty(most, np.float32), np.empty(most, np.int32)
     sizes = np.zeros(len(table), np.int32)
-    for row in np.flatnonzero(uses):
+    for row in rows:
         before = number
         for column in range(first, end):
             values[number], columns[number] = table[row, column], column - first

@@ -58,14 +58,16 @@ def count_nearby(
     table, by_use = np.zeros((len(words) + 2, firsts[-1])), np.zeros((len(parts), len(words) + 2))
     cells: list[list[tuple]] = [[] for _ in widths]
     for documents, counts in zip(parts, by_use, strict=True):
+        is_near = np.zeros(len(table), bool)
+        totals = (table, counts, is_near)
         for ids, bounds, weights in store.sentences(documents.sort_values("offset")):
             found, places = marks.find(ids, bounds), np.arange(len(ids) + 1, dtype=np.int32)
             near = np.column_stack([found.starts, found.ends, column_of[found.rows]])
             every_word = Uses(places[:-1], places[1:], look_up(row_of, ids))
             for uses in (every_word, terms.phrases(ids, bounds)):
-                add_pairs(*uses, near, bounds, weights, WINDOW, sides, firsts[1:], table, counts)
+                add_pairs(*uses, near, bounds, weights, WINDOW, sides, firsts[1:], *totals)
         for kind, (first, end) in zip(cells, pairwise(firsts.tolist()), strict=True):
-            kind.append(take_cells(table[:-1], counts[:-1], first, end))
+            kind.append(take_cells(table[:-1], np.flatnonzero(is_near[:-1]), first, end))
     pairs, *passages = (_side_by_side(cells.pop(0), width) for width in widths)
     return Nearby(
         sparse.csr_array(by_use[:, :-1].T),
