@@ -93,7 +93,7 @@ def add_pairs(
 def take_cells(
     table: np.ndarray, rows: np.ndarray, first: int, end: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Empty some columns of some rows. Gives each row's number of values but 0, those, and where."""
+    """Empty part of the table. Gives how many values in each row were not 0, those, and where."""
     most, number = len(rows) * (end - first) + 1, 0
     values, columns = np.empty(most, np.float32), np.empty(most, np.int32)
     sizes = np.zeros(len(table), np.int32)
