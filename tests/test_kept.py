@@ -58,3 +58,8 @@ def test_a_kept_fit_is_the_fresh_one_and_other_data_or_settings_are_fitted(tmp_p
     for other in ((x, -y, quick, 1), (x, y, quick, 2), (x, y, Sampling(draws=201, tune=200), 1)):
         with pytest.raises(ZeroDivisionError):
             model.fit_trend(*other, kept=Kept(tmp_path))
+
+
+def test_a_number_that_is_not_finite_stays_a_number(tmp_path):
+    for kept in (Kept(), Kept(tmp_path), Kept(tmp_path)):
+        np.testing.assert_equal(kept.json(lambda: [np.nan, np.inf]), [np.nan, np.inf])

@@ -1,12 +1,12 @@
 """What a job leaves for later ones. Losing it costs only time."""
 
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import orjson
 import xxhash
 
 from pressdrift import __version__
@@ -57,10 +57,11 @@ class Kept:
         return arrays
 
     def json(self, make: Callable[[], Any], *given: Any) -> Any:
+        """NaN stays NaN, as an `r_hat` may be. orjson would make it None."""
         arrays = self.arrays(
-            lambda: {"text": np.frombuffer(orjson.dumps(make()), np.uint8)}, *given
+            lambda: {"text": np.frombuffer(json.dumps(make()).encode(), np.uint8)}, *given
         )
-        return orjson.loads(arrays["text"].data)
+        return json.loads(arrays["text"].tobytes())
 
     def drop_unused(self) -> None:
         for path in self._folder.glob("?" * len(key_of())) if self._folder else ():
