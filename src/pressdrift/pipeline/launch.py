@@ -9,11 +9,14 @@ import os
 import pkgutil
 import resource
 import sys
+import threading
 import time
 from contextlib import suppress
-from multiprocessing import forkserver
+from multiprocessing import connection, forkserver
 from pathlib import Path
 from typing import Any, NamedTuple
+
+_READING_STATUS = threading.Lock()
 
 
 class Job(NamedTuple):
@@ -56,6 +59,18 @@ def _enter(job: Job, usage: Path) -> None:
         _write_usage(usage, time.monotonic() - started)
 
 
+def exit_status(process: multiprocessing.Process) -> int | None:
+    """Run the process to its end. Several threads may do this at once."""
+    # Starting a process reads the status of all that have ended. A fork server sends each status
+    # once, and a second thread that reads it at that moment takes it for 255.
+    with _READING_STATUS:
+        process.start()
+    connection.wait([process.sentinel])
+    with _READING_STATUS:
+        process.join()
+        return process.exitcode
+
+
 def launch(rule: str, log: Any, threads: int, wildcards: Any, params: Any, *files: Any) -> None:
     """For a rule's `run`, whose `input` and `output` are the `files`."""
     from snakemake.exceptions import WorkflowError
@@ -66,7 +81,5 @@ def launch(rule: str, log: Any, threads: int, wildcards: Any, params: Any, *file
     job = Job(rule, Path(log.messages), given, inputs, paths, dict(os.environ))
     process = multiprocessing.Process(target=_enter, args=[job, Path(log.benchmark)], name=rule)
     load_libraries()
-    process.start()
-    process.join()
-    if process.exitcode:
-        raise WorkflowError(f"{rule} ended with status {process.exitcode}; see {job.log}")
+    if status := exit_status(process):
+        raise WorkflowError(f"{rule} ended with status {status}; see {job.log}")
