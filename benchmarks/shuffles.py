@@ -72,11 +72,12 @@ def fewer(case: Case) -> Rows:
         "controls": {"shuffles": TRAINED, "halves": False},
     }
     study, lists = Trained.on(text_of(case), config_of(case, **changes)), gender_lists(case)
-    targets = unrelated_lists(case, lists.labels, 100).values()
+    lists = replace(lists, targets=unrelated_lists(case, lists.labels, 100))
+    targets = lists.targets.values()
     pool = PlaceboPool(study.models, study.vocabulary, 1)
     words = pool.followed_by((word for listed in targets for word in listed), common=False)
     members = sparse.csr_array(np.array([words.isin(listed) for listed in targets], float))
-    drawn = [pool.draw(listed, lists.labels) for listed in targets]
+    drawn = pool.for_targets(lists, "woman").values()
     rng = np.random.default_rng(0)
     turns = [
         np.r_[i % TRAINED, rng.permutation(np.arange(1, TRAINED)) + i] % TRAINED

@@ -142,9 +142,9 @@ def test_pairs_and_passages_are_those_of_a_plain_loop(tmp_path_factory, seed):
     store = make_store(tmp_path_factory.mktemp("pairs"), records, preprocess={"max_length": 3})[0]
     parts, labels = [part for _, part in store.documents().groupby("year")], [*"abd"]
     sets = LabelSets.of({"x": ["a", "d"], "y": ["b", "d"]}, pd.Series(1, labels))
-    nearby = count_nearby(
-        store, parts, ["b", "c"], {"a": 0, "b": 1, "d": 2}, {"xy": sides_of(sets, labels)}
-    )
+    rival = LabelSets.of({"v": ["c", "a"], "w": ["e"]}, pd.Series(1, labels))
+    sides = {"vw": sides_of(rival), "xy": sides_of(sets)}
+    nearby = count_nearby(store, parts, ["b", "c"], sides, passages=True)
     pairs, passages, uses = np.zeros((2, 6, 4, 3)), np.zeros((2, 6, 4, 3)), np.zeros((3, 6))
     for part, text in enumerate(texts):
         for i, row in ((i, "bc".find(word)) for i, word in enumerate(text) if word != "long"):
@@ -155,8 +155,8 @@ def test_pairs_and_passages_are_those_of_a_plain_loop(tmp_path_factory, seed):
                 pairs[:, part, k, row] += first, second
                 passages[:, part, k, row] += first > second, second > first
     each = sparse.eye_array(3, format="csr")
-    assert np.array_equal(nearby.uses.toarray(), uses)
-    assert np.array_equal(Tally.of_pairs(nearby.pairs, sets, labels).by_list(each), pairs)
+    assert np.array_equal(nearby.uses, uses)
+    assert np.array_equal(Tally.of_pairs(nearby.pairs["xy"], sets).by_list(each), pairs)
     assert np.array_equal(Tally.of_passages(nearby.passages["xy"], sets).by_list(each), passages)
 
 

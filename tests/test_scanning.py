@@ -14,7 +14,7 @@ from pressdrift.errors import UserError
 from pressdrift.tokens import store as store_module
 from pressdrift.tokens.scanning import look_up
 from pressdrift.tokens.terms import Terms
-from pressdrift.tokens.windows import count_nearby
+from pressdrift.tokens.windows import Sides, count_nearby
 from pressdrift.training.shared import SharedSpace
 from pressdrift.training.sums import sums_by_run
 from pressdrift.vectors import Vectors
@@ -71,8 +71,10 @@ def test_pairs_of_words_and_phrases_stay_within_their_document(tmp_path_factory,
                 for first, last in spans(text, labels[column])
             )
     columns = {label: column for column, label in enumerate(labels)}
-    nearby = count_nearby(store, [store.documents()], terms, columns, {})
-    assert np.array_equal(nearby.pairs.toarray()[:-1], expected)
+    nearby = count_nearby(
+        store, [store.documents()], terms, {"": Sides(columns, *np.zeros((2, 3), int))}
+    )
+    assert np.array_equal(nearby.pairs[""].toarray()[:-1], expected)
 
 
 @pytest.mark.parametrize("dimensions", [2, 24])

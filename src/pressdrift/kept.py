@@ -1,13 +1,14 @@
 """What a job leaves for later ones. Losing it costs only time."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import xxhash
+from pydantic_core import to_json
 
 from pressdrift import __version__
 from pressdrift.files import atomic_write, fingerprint
@@ -15,30 +16,44 @@ from pressdrift.files import atomic_write, fingerprint
 Arrays = dict[str, np.ndarray]
 
 
+def _digest(part: Any) -> Any:
+    if isinstance(part, np.ndarray):
+        return part.shape, part.dtype.str, _digest(part.ravel().view(np.uint8).data)
+    return xxhash.xxh3_128_hexdigest(part) if isinstance(part, bytes | memoryview) else part
+
+
 def key_of(*given: Any) -> str:
     """For all that the arrays are made from."""
-    parts = (
-        (part.shape, xxhash.xxh3_128_hexdigest(part.ravel().view(np.uint8).data))
-        if isinstance(part, np.ndarray)
-        else part
-        for part in given
-    )
-    return fingerprint(__version__, *parts)
+    return fingerprint(__version__, *map(_digest, given))
 
 
-def read_kept(path: Path, key: str, *names: str) -> Arrays:
-    """The named ones, or all. None if the file is missing, damaged or of another key."""
-    # A damaged archive raises errors of many kinds.
+def read_kept(path: Path, key: str, number: int | None = None) -> Arrays:
+    """So many of the first, or all. None if the file is missing, damaged or of another key."""
+    # A damaged file raises errors of many kinds.
     with suppress(Exception), path.open("rb") as file:
-        if (arrays := np.load(file))["key"] == key:
-            return {name: arrays[name] for name in names or arrays if name != "key"}
+        arrays = {}
+        for name, check in np.load(file).tolist()[:number]:
+            arrays[name] = np.load(file)
+            if check != key_of(key, name, arrays[name]):
+                return {}
+        return arrays
     return {}
 
 
 def keep(path: Path, key: str, **arrays: Any) -> None:
+    """One after another, after their names and checksums. A zip file is slower to read."""
+    arrays = {name: np.asarray(array) for name, array in arrays.items()}
+    names = [(name, key_of(key, name, array)) for name, array in arrays.items()]
     # Another job that writes the same file may take this one's place.
     with suppress(FileNotFoundError), atomic_write(path) as partial, partial.open("wb") as file:
-        np.savez(file, **arrays, key=key)
+        for array in (names, *arrays.values()):
+            np.save(file, array)
+
+
+def _as_text(value: Any) -> Arrays:
+    """NaN stays NaN, as an `r_hat` may be."""
+    text = to_json(value, inf_nan_mode="constants", fallback=lambda number: number.item())
+    return {"text": np.frombuffer(text, np.uint8)}
 
 
 class Kept:
@@ -47,21 +62,31 @@ class Kept:
     def __init__(self, folder: Path | None = None, forced_at: float = 0) -> None:
         self._folder, self._forced_at, self._used = folder, forced_at, set[str]()
 
+    def _each(
+        self, make: Callable[[list[int]], Iterable[Arrays]], given: Sequence[tuple]
+    ) -> list[Arrays]:
+        if not self._folder:
+            return [*make([*range(len(given))])]
+        keys = [key_of(self._forced_at, *parts) for parts in given]
+        self._used.update(keys)
+        found = [read_kept(self._folder / key, key) for key in keys]
+        if missing := [number for number, arrays in enumerate(found) if not arrays]:
+            for number, arrays in zip(missing, make(missing), strict=True):
+                keep(self._folder / keys[number], keys[number], **arrays)
+                found[number] = arrays
+        return found
+
     def arrays(self, make: Callable[[], Arrays], *given: Any) -> Arrays:
         """What `make` gives. `given` is all that this depends on."""
-        if not self._folder:
-            return make()
-        self._used.add(key := key_of(self._forced_at, *given))
-        if not (arrays := read_kept(self._folder / key, key)):
-            keep(self._folder / key, key, **(arrays := make()))
-        return arrays
+        return self._each(lambda _: [make()], [given])[0]
+
+    def several(self, make: Callable[[list[int]], Iterable], given: Sequence[tuple]) -> list[Any]:
+        """JSON values. `make` is told the numbers of all that are missing, and gives those."""
+        found = self._each(lambda numbers: map(_as_text, make(numbers)), given)
+        return [json.loads(arrays["text"].tobytes()) for arrays in found]
 
     def json(self, make: Callable[[], Any], *given: Any) -> Any:
-        """NaN stays NaN, as an `r_hat` may be. orjson would make it None."""
-        arrays = self.arrays(
-            lambda: {"text": np.frombuffer(json.dumps(make()).encode(), np.uint8)}, *given
-        )
-        return json.loads(arrays["text"].tobytes())
+        return self.several(lambda _: [make()], [given])[0]
 
     def drop_unused(self) -> None:
         for path in self._folder.glob("?" * len(key_of())) if self._folder else ():

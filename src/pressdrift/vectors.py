@@ -1,8 +1,10 @@
 """Word vectors in memory, and gensim's files of them."""
 
 import pickle
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ import numpy as np
 
 from pressdrift.errors import UserError
 from pressdrift.files import damaged, reading_stored
+from pressdrift.word_index import IndexedWords
 
 _LARGE = 10 * 2**20
 """The size of an array that gensim saves in a file of its own."""
@@ -29,16 +32,24 @@ def import_gensim(purpose: str) -> Any:
 class Vectors:
     """The part of gensim's `KeyedVectors` that scores use, so that they accept either."""
 
-    index_to_key: list[str]
+    index_to_key: Sequence[str]
     vectors: np.ndarray
     expandos: dict[str, np.ndarray]
     """Holds `count`, each word's frequency, where that is known."""
     transform: np.ndarray | None = None
     """In the base of shared vectors, the matrix from a word's mean context to its vector."""
+    min_count: int = 0
+    """Words with fewer uses serve as labels, but get no score."""
 
     @cached_property
     def key_to_index(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.index_to_key)}
+
+    def rows(self, words: Iterable[str]) -> np.ndarray:
+        """Each word's, or -1."""
+        if isinstance(self.index_to_key, IndexedWords):
+            return self.index_to_key.rows(words)
+        return np.fromiter(map(self.key_to_index.get, words, repeat(-1), strict=False), np.intp)
 
     def __len__(self) -> int:
         return len(self.index_to_key)
@@ -72,8 +83,11 @@ class _DataUnpickler(pickle.Unpickler):
         return _Inert
 
 
-def write_keyed_vectors(model: Vectors, path: Path, *, beside: bool = False) -> None:
-    """A file for `KeyedVectors.load`. Large vectors, or any with `beside`, get their own file."""
+def write_keyed_vectors(model: Vectors, path: Path, *, beside: bool = False) -> bool:
+    """A file for `KeyedVectors.load`. Large vectors, or any with `beside`, get their own file.
+
+    Gives whether they did.
+    """
     beside = beside or model.vectors.size >= _LARGE
     state = {
         "vector_size": model.vectors.shape[1],
@@ -97,6 +111,13 @@ def write_keyed_vectors(model: Vectors, path: Path, *, beside: bool = False) -> 
     path.write_bytes(
         pickled[:2] + pickle.GLOBAL + empty + pickled[2:-1] + pickle.BUILD + pickle.STOP
     )
+    return beside
+
+
+def map_vectors(path: Path) -> np.ndarray:
+    """Those beside a file of `KeyedVectors`."""
+    with reading_stored(beside := path.with_name(f"{path.name}.vectors.npy")):
+        return np.lib.format.open_memmap(beside, "r")
 
 
 def read_keyed_vectors(path: Path) -> Vectors:
@@ -110,9 +131,6 @@ def read_keyed_vectors(path: Path) -> Vectors:
             vectors = state["vectors"].array() if "vectors" in state else None
         except pickle.UnpicklingError, EOFError, AttributeError, LookupError, TypeError:
             raise damaged(path) from None
-    if vectors is None:
-        with reading_stored(beside := path.with_name(f"{path.name}.vectors.npy")):
-            vectors = np.lib.format.open_memmap(beside, "r")
-    model = Vectors(words, vectors, expandos)
+    model = Vectors(words, map_vectors(path) if vectors is None else vectors, expandos)
     model.key_to_index = index
     return model

@@ -34,6 +34,7 @@ if lists.targets:
             **tables("cooccurrence"),
         params:
             function="analyses.bias.findings:bias_findings",
+            in_parts=True,
             seconds=with_placebos,
         pathvars:
             job="bias_findings",

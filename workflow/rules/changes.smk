@@ -22,6 +22,7 @@ if lists.targets:
             **tables("gaps", "movers"),
         params:
             function="analyses.changes.tables:find_changes",
+            in_parts=True,
             seconds=with_placebos,
         pathvars:
             job="changes",

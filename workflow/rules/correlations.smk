@@ -26,6 +26,7 @@ if lists.traits and study.periods.fine:
             findings=findings("stability"),
         params:
             function="analyses.correlations.findings:stability_findings",
+            in_parts=True,
             seconds=with_placebos,
         pathvars:
             job="stability_findings",

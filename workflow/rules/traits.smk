@@ -34,6 +34,7 @@ if lists.traits:
             findings=findings("valence"),
         params:
             function="analyses.traits.findings:valence_findings",
+            in_parts=True,
             seconds=with_placebos,
         pathvars:
             job="valence_findings",

@@ -8,7 +8,7 @@ if lists.targets:
 
     use rule job as compile_models with:
         input:
-            planned=str(layout.plan),
+            plan=str(layout.plan),
             settings=settings("compile_models", families=study.families),
         output:
             compiled=COMPILED,

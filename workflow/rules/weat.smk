@@ -27,6 +27,7 @@ if lists.attributes and study.periods.fine:
             findings=findings("weat"),
         params:
             function="analyses.weat.findings:weat_findings",
+            in_parts=True,
             seconds=with_placebos,
         pathvars:
             job="weat_findings",

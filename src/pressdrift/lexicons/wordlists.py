@@ -1,6 +1,6 @@
 """A study's lexicons, read and spelled as the models spell them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from math import nan
@@ -137,6 +137,22 @@ class WordLists:
         """Its own, and those of the groups that it is compared with."""
         rivals = (other for name, _, other in self.rivals() if name == group and other)
         return [label for name in (group, *rivals) for label in self.groups[name]]
+
+    def of_groups(self, names: Collection[str]) -> WordLists:
+        """With only these groups, and the comparisons among them."""
+        return replace(
+            self,
+            groups={name: labels for name, labels in self.groups.items() if name in names},
+            comparisons={c: pair for c, pair in self.comparisons.items() if {*pair} <= {*names}},
+        )
+
+    def parts(self) -> list[WordLists]:
+        """Each set of groups that comparisons link. No part's findings depend on another's."""
+        linked = {name: frozenset([name]) for name in self.groups}
+        for first, second in self.comparisons.values():
+            both = linked[first] | linked[second]
+            linked |= dict.fromkeys(both, both)
+        return [*map(self.of_groups, dict.fromkeys(linked.values()))]
 
     def rivals(self) -> list[tuple[str, str | None, str | None]]:
         """(group, comparison, other group) for each group; None where it is compared to none."""

@@ -58,6 +58,15 @@ def _save(name: str, value: Any, outputs: Mapping[str, Path]) -> None:
         write_json(outputs[name], value)
 
 
+def _state(given: dict[str, Any], hints: dict[str, Any]) -> list[Any]:
+    """What an analysis is given but its lists. A file counts by its time, as for Snakemake."""
+    return [
+        Path(given[name]).stat().st_mtime_ns if name in ("models", "vocabulary") else given[name]
+        for name in hints
+        if name != "lists"
+    ]
+
+
 def _call(name: str, given: dict[str, Any], outputs: dict[str, Path], layout: Layout) -> None:
     from pressdrift.kept import Kept
 
@@ -82,6 +91,10 @@ def _call(name: str, given: dict[str, Any], outputs: dict[str, Path], layout: La
 
             look = TypeAdapter(Look).validate_python(given.get("look") or [{"dpi": given["dpi"]}])
             function = partial(draw_named, function, look.figures.names)
+        if given.get("in_parts"):
+            from pressdrift.analyses.parts import analyse_changed
+
+            function = partial(analyse_changed, function, kept, _state(given, hints))
         result: Any
         if len(given.get("languages", ())) > 1 and given.get("by_language", "lists" in hints):
             from pressdrift.analyses.languages import analyse_each, draw_each

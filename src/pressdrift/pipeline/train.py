@@ -105,13 +105,13 @@ def list_models(
 
 
 def open_catalogue(path: Path, layout: Layout) -> Catalogue:
-    """From the plan, it has only the list of models."""
     listing = read_json(path)
-    x = {start: index for index, (start, _) in enumerate(listing.get("periods", ()))}
-    entries = [PlannedModel(**model) for model in listing["models"]]
+    x = {start: index for index, (start, _) in enumerate(listing.pop("periods"))}
+    entries = [PlannedModel(**model) for model in listing.pop("models")]
     store = TokenStore(layout.store) if entries[0].tokens is not None else None
-    settings = {name: listing[name] for name in listing.keys() & {"min_count", "seed", "shuffles"}}
-    return Catalogue(entries, lambda key: load_model(layout.trained / key), x, store, **settings)
+    return Catalogue(
+        entries, lambda key: load_model(layout.trained / key, lazily=True), x, store, **listing
+    )
 
 
 def prune(layout: Layout) -> None:

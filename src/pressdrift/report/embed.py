@@ -8,7 +8,6 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import orjson
 import pandas as pd
 
@@ -34,7 +33,7 @@ def packed_json(value: Any) -> str:
 
 def packed_file(kept: Kept, package: str, *parts: str) -> str:
     content = package_file(package, *parts)
-    return kept.json(lambda: packed(content), np.frombuffer(content, np.uint8))
+    return kept.json(lambda: packed(content), content)
 
 
 def package_file(package: str, *parts: str) -> bytes:
@@ -74,8 +73,7 @@ class Gallery:
 
     def _preview(self, figure: dict[str, Any]) -> dict[str, Any]:
         pdf = self._file(figure).with_suffix(".pdf").read_bytes()
-        given = (np.frombuffer(pdf, np.uint8), self._width)
-        return self._kept.json(lambda: _preview_of(pdf, self._width), *given)
+        return self._kept.json(lambda: _preview_of(pdf, self._width), pdf, self._width)
 
     def not_shown(self, kind: str) -> list[dict[str, Any]]:
         return [f for f in self.figures if f["kind"] == kind and f["path"] not in self._numbers]

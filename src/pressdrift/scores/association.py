@@ -6,7 +6,7 @@ turn, say) cost one matrix product.
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 import pandas as pd
@@ -18,12 +18,15 @@ from pressdrift.vectors import Vectors
 Labels = Sequence[str]
 
 
-@lru_cache(maxsize=16)
-def _membership(labels: tuple[str, ...], label_sets: tuple[tuple[str, ...], ...]) -> np.ndarray:
-    """Whether a label (row) is in a set."""
-    index = pd.Index(labels, dtype=object)
+@lru_cache(maxsize=32)
+def _membership(
+    labels: tuple[str, ...], label_sets: tuple[tuple[str, ...], ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The places among the labels of those in the sets, and whether each (row) is in a set."""
+    index = pd.Index(dict.fromkeys(chain.from_iterable(label_sets)), dtype=object)
     member = np.array([index.isin(chosen) for chosen in label_sets])
-    return member.reshape(len(label_sets), len(labels)).T
+    places = pd.Index(labels, dtype=object).get_indexer(index)
+    return places[places >= 0], member.reshape(len(label_sets), len(index)).T[places >= 0]
 
 
 class Cosines:
@@ -36,42 +39,47 @@ class Cosines:
         distinct = words.unique() if isinstance(words, pd.Index) else dict.fromkeys(words)
         self._asked = tuple(dict.fromkeys(labels))
         found, of_labels = find(model, distinct), find(model, self._asked)
-        self._has_label = of_labels >= 0
+        self._has_label, self._label_rows = of_labels >= 0, (of_labels >= 0).cumsum() - 1
+        if model.min_count:
+            found[np.append(model.expandos["count"], 0)[found] < model.min_count] = -1
         self.known = found >= 0
         """Whether each of the distinct words has a row."""
-        self._spellings, self._rows = model.index_to_key, found[self.known]
+        self._distinct, rows = distinct, found[self.known]
         self.labels = [*compress(self._asked, self._has_label)]
-        self.counts = counts_of(model, self._rows)
-        self._of_words = unit_rows(model, self._rows)
+        self.counts = counts_of(model, rows)
+        self._of_words = unit_rows(model, rows)
         self._of_labels = unit_rows(model, of_labels[self._has_label])
 
     @cached_property
     def words(self) -> pd.Index:
-        spelt = [self._spellings[row] for row in self._rows.tolist()]
-        return pd.Index(np.array(spelt, object), dtype=object, name="word")
+        return pd.Index([*compress(self._distinct, self.known)], dtype=object, name="word")
 
     @cached_property
     def matrix(self) -> np.ndarray:
         return self._of_words @ self._of_labels.T
 
-    def _weights(self, label_sets: Sequence[Labels]) -> np.ndarray:
-        member = _membership(self._asked, tuple(map(tuple, label_sets)))[self._has_label]
-        return member / np.maximum(member.sum(axis=0), 1)
+    def _weighted(self, label_sets: Sequence[Labels]) -> tuple[np.ndarray, np.ndarray]:
+        """The sets' labels (columns) and their weights. No other label moves a score's last bit."""
+        places, member = _membership(self._asked, tuple(map(tuple, label_sets)))
+        member = member[known := self._has_label[places]]
+        labels = self._of_labels[self._label_rows[places[known]]]
+        return labels.T, member / np.maximum(member.sum(axis=0), 1)
 
     def mac(self, label_sets: Sequence[Labels]) -> np.ndarray:
         """MAC(G, w): the mean cosine of w to G's labels (Ma, Peng and Zhu, equation 1)."""
-        return self._means(self._weights(label_sets))
+        return self._means(*self._weighted(label_sets))
 
-    def _means(self, weights: np.ndarray) -> np.ndarray:
-        is_few = len(self.labels) <= weights.shape[1]
-        means = self.matrix @ weights if is_few else self._of_words @ (self._of_labels.T @ weights)
-        return np.where(weights.any(axis=0), means, np.nan)
+    def _means(self, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        is_few = len(weights) <= weights.shape[1]
+        means = self._of_words @ labels @ weights if is_few else self._of_words @ (labels @ weights)
+        means[:, ~weights.any(axis=0)] = np.nan
+        return means
 
     def distance(self, label_sets: Sequence[Labels], kind: str = "euclidean") -> np.ndarray:
         """From w to c, the mean of the labels' unit vectors: |w - c|, or 1 - cos(w, c)."""
-        weights = self._weights(label_sets)
-        squared_length = ((self._of_labels.T @ weights) ** 2).sum(axis=0)
-        macs = self._means(weights)
+        labels, weights = self._weighted(label_sets)
+        squared_length = ((labels @ weights) ** 2).sum(axis=0)
+        macs = self._means(labels, weights)
         if kind == "cosine":
             return 1 - macs / np.sqrt(np.maximum(squared_length, 1e-300))
         return np.sqrt(np.maximum(1 + squared_length - 2 * macs, 0))

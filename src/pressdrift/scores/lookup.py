@@ -1,7 +1,7 @@
 """Looking words up in a model. A word with an all-zero vector counts as missing."""
 
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -11,8 +11,7 @@ from pressdrift.vectors import Vectors
 
 def find(model: Vectors, words: Iterable[str]) -> np.ndarray:
     """Each word's row, or -1."""
-    listed = words.tolist() if isinstance(words, pd.Index) else words
-    rows = np.fromiter(map(model.key_to_index.get, listed, repeat(-1), strict=False), np.intp)
+    rows = model.rows(words.tolist() if isinstance(words, pd.Index) else words)
     places, vectors = np.flatnonzero(rows >= 0), np.asarray(model.vectors)
     # The first number nearly always settles it, which spares reading whole rows from disk.
     if len(places := places[vectors[rows[places], 0] == 0]):
@@ -35,7 +34,8 @@ def locate(
 
 def present(model: Vectors, words: Iterable[str]) -> list[str]:
     """Those of the words that the model has a vector for, in order."""
-    return [model.index_to_key[row] for row in rows_of(model, words).tolist()]
+    listed = words.tolist() if isinstance(words, pd.Index) else [*words]
+    return [*compress(listed, (find(model, listed) >= 0).tolist())]
 
 
 def raw_vectors(model: Vectors, words: Iterable[str]) -> np.ndarray:
@@ -71,7 +71,7 @@ def neighbours(
     found = present(model, words)
     vectors = np.asarray(model.vectors[:among])
     lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-12)
-    rows = np.array([model.key_to_index[word] for word in found], int)
+    rows = model.rows(found)
     scores = model.vectors[rows] @ vectors.T / lengths
     scores[rows < among, rows[rows < among]] = -np.inf
     number = min(number, len(vectors) - 1)

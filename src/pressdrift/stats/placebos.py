@@ -1,8 +1,7 @@
 """Placebo lists: other words with a list's size, frequencies and coherence."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from itertools import pairwise
-from pathlib import Path
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +10,10 @@ from scipy import sparse
 
 from pressdrift.arrays import bounds_of, in_blocks, mean_of_finite, ratio
 from pressdrift.files import fingerprint
-from pressdrift.kept import keep, key_of, read_kept
+from pressdrift.kept import Arrays, keep, key_of, read_kept
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.scores.association import Cosines, without
-from pressdrift.scores.lookup import locate
+from pressdrift.scores.lookup import find, locate
 from pressdrift.training.catalogue import BASE, COARSE, FINE, Catalogue
 from pressdrift.vectors import Vectors
 
@@ -72,33 +71,20 @@ def undated_models(models: Catalogue) -> list[Vectors]:
 
 def undated_scores(
     models: Catalogue,
-    words: pd.Index,
+    parts: Sequence[pd.Index],
     labels: Sequence[str],
     score: Callable[[Cosines], np.ndarray],
-) -> np.ndarray:
-    """Each word's (row's) scores by models that know no dates, less those of the average word."""
-    layers = []
+) -> list[np.ndarray]:
+    """Each part's scores by models that know no dates, less those of the first's average word."""
+    layers, bounds = [], bounds_of(np.array([*map(len, parts)]))
     for model in undated_models(models):
-        blocks = (Cosines(model, block, labels) for block in in_blocks(words))
+        blocks = (Cosines(model, block, labels) for part in parts for block in in_blocks(part))
         known, scores = zip(*((block.known, score(block)) for block in blocks), strict=True)
-        layers.append(np.full((len(words), scores[0].shape[1]), np.nan))
-        layers[-1][np.concatenate(known)] = np.concatenate(scores)
-        layers[-1] -= mean_of_finite(layers[-1])
-    return np.nan_to_num(mean_of_finite(np.array(layers)))
-
-
-def _around_seeds(space: np.ndarray, seed: int, path: Path | None) -> Sequence[np.ndarray]:
-    """For each candidate list (row), the words' cosines to its seed, and their luck."""
-    key = key_of(space, seed) if path else ""
-    if path and (kept := read_kept(path, key)):
-        return kept["cosines"], kept["chance"]
-    rng = np.random.default_rng(seed)
-    seeds = rng.integers(max(len(space), 1), size=_CANDIDATES if len(space) else 0)
-    cosines = space[seeds] @ space.T
-    chance = rng.gumbel(size=cosines.shape).astype(np.float32)
-    if path:
-        keep(path, key, cosines=cosines, chance=chance)
-    return cosines, chance
+        # A row for each score, so that its mean does not depend on which others there are.
+        layers.append(np.full((scores[0].shape[1], bounds[-1]), np.nan))
+        layers[-1][:, np.concatenate(known)] = np.concatenate(scores).T
+        layers[-1] -= mean_of_finite(layers[-1][:, : bounds[1]], axis=1)[:, None]
+    return np.split(np.nan_to_num(mean_of_finite(np.array(layers))).T, bounds[1:-1])
 
 
 class PlaceboPool:
@@ -108,17 +94,23 @@ class PlaceboPool:
         self._models, counts = undated_models(models), vocabulary.set_index("word")["count"]
         self.counts = counts[counts > 0].sort_values(ascending=False, kind="stable")
         rest = self.counts.index[_MOST_FREQUENT:]
-        words = [*self.counts.index[:_MOST_FREQUENT], *rest[:: len(rest) // _OTHERS + 1]]
+        words = (
+            self.counts.index[:_MOST_FREQUENT].append(rest[:: len(rest) // _OTHERS + 1]).tolist()
+        )
+        self._common = self.counts.index[self.counts >= _FEWEST_USES][:_MOST_COMMON].tolist()
         phrases = pd.Series(models.count_phrases(models.entries[0].language), dtype=float)
         self.counts = pd.concat([self.counts, phrases[phrases > 0]])
-        self._centres: dict[int, np.ndarray] = {}
-        """In each model, the mean of the pool's words."""
-        space = self._locate(words)
-        known = space.any(axis=1)
-        self.words, self._space = pd.Index(words, dtype=object)[known], space[known]
-        self._octaves = np.floor(np.log2(self.counts[self.words].to_numpy()))
         path = models.work and models.work / "placebos" / fingerprint(models.entries[0].language)
-        self._cosines, self._chance = _around_seeds(self._space, seed, path)
+        # The models may have lost words as they were loaded, or have been trained anew by gensim.
+        samples = (part for m in self._models for part in (find(m, words), m.vectors[:100]))
+        key = key_of([e.key for e in models.entries], words, seed, *samples) if path else ""
+        if not (made := path and read_kept(path, key)):
+            made = self._around_seeds(words, seed)
+            if path:
+                keep(path, key, **made)
+        self._space, self._cosines, self._chance = made["space"], made["cosines"], made["chance"]
+        self.words, self._centre = pd.Index(words, dtype=object)[made["known"]], made["centre"]
+        self._octaves = np.floor(np.log2(self.counts[self.words].to_numpy()))
 
     @classmethod
     def of(cls, models: Catalogue, vocabulary: pd.DataFrame, seed: int) -> PlaceboPool:
@@ -127,19 +119,42 @@ class PlaceboPool:
 
     def followed_by(self, words: Iterable[str], *, common: bool) -> pd.Index:
         """The pool's words, maybe all others that are not rare, and then these."""
-        others = self.counts.index[self.counts >= _FEWEST_USES][: _MOST_COMMON * common]
-        return pd.Index(dict.fromkeys([*self.words, *others, *words]), dtype=object)
+        others = self._common if common else ()
+        return pd.Index(dict.fromkeys([*self.words.tolist(), *others, *words]), dtype=object)
 
-    def _locate(self, words: Sequence[str]) -> np.ndarray:
-        """Unit vectors whose cosines are the mean of the models' own, after centring."""
+    def _locate(
+        self, words: Sequence[str], centre: np.ndarray | None = None
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Unit vectors whose cosines are the mean of the models' own, after centring.
+
+        Also gives the centre, which by default is the words' mean in each model.
+        """
         bounds = bounds_of(np.array([model.vectors.shape[1] for model in self._models]))
-        space = np.zeros((len(words), bounds[-1]), np.float32)
-        for model, (first, last) in zip(self._models, pairwise(bounds), strict=True):
+        space, means = np.zeros((len(words), bounds[-1]), np.float32), np.empty(bounds[-1])
+        for model, columns in zip(self._models, starmap(slice, pairwise(bounds)), strict=True):
             known, units = locate(model, words)
-            units -= self._centres.setdefault(first, units.sum(axis=0) / max(len(units), 1))
-            space[known, first:last] = units
+            means[columns] = (
+                units.sum(0) / max(len(units), 1) if centre is None else centre[columns]
+            )
+            units -= means[columns]
+            space[known, columns] = units
         space /= np.maximum(np.sqrt(np.vecdot(space, space)), 1e-9)[:, None]
-        return space
+        return space, means
+
+    def _around_seeds(self, words: Sequence[str], seed: int) -> Arrays:
+        """Among them, for each candidate list (row), the words' cosines to its seed, and luck."""
+        (space, centre), rng = self._locate(words), np.random.default_rng(seed)
+        space = space[known := space.any(axis=1)]
+        seeds = rng.integers(max(len(space), 1), size=_CANDIDATES if len(space) else 0)
+        cosines = space[seeds] @ space.T
+        chance = rng.gumbel(size=cosines.shape).astype(np.float32)
+        return {
+            "space": space,
+            "centre": centre,
+            "known": known,
+            "cosines": cosines,
+            "chance": chance,
+        }
 
     def _bands(self, words: list[str], usable: np.ndarray) -> list[tuple[np.ndarray, int]]:
         """Bands of frequency, as (the pool's words, how many of the list's). Each has a choice."""
@@ -193,7 +208,7 @@ class PlaceboPool:
         """Lists like `words`, with none of them and none of `excluded`. There may be none."""
         words = [word for word in words if word in self.counts.index]
         usable = ~self.words.isin([*words, *excluded])
-        bands, located = self._bands(words, usable), self._locate(words)
+        bands, (located, _) = self._bands(words, usable), self._locate(words, self._centre)
         if not bands or usable.sum() < 20:
             return Placebos(sparse.csr_array((0, len(self.words))), np.empty(0))
         coherence = np.linalg.norm(located.sum(axis=0)) / max(int(located.any(axis=1).sum()), 1)

@@ -95,7 +95,7 @@ def take_cells(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Empty part of the table. Gives how many values in each row were not 0, those, and where."""
     most, number = len(rows) * (end - first) + 1, 0
-    values, columns = np.empty(most, np.float32), np.empty(most, np.int32)
+    values, columns = np.empty(most), np.empty(most, np.int32)
     sizes = np.zeros(len(table), np.int32)
     for row in rows:
         before = number
@@ -104,4 +104,4 @@ def take_cells(
             number += table[row, column] != 0
             table[row, column] = 0
         sizes[row] = number - before
-    return sizes, values[:number].copy(), columns[:number].copy()
+    return sizes, values[:number], columns[:number]

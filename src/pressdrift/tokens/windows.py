@@ -1,14 +1,15 @@
 """Counting the words that stand near the labels."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pressdrift.arrays import bounds_of, join_rows
+from pressdrift.arrays import bounds_of, join_rows, ranges
 from pressdrift.tokens.store import TokenStore
 from pressdrift.tokens.terms import Terms, Uses
 
@@ -16,10 +17,12 @@ WINDOW = 10
 
 
 class Sides(NamedTuple):
-    """A comparison, with an entry per label."""
+    """A comparison's labels."""
 
+    columns: dict[str, int]
+    """Labels that play the same part may share one. The arrays have an entry per column."""
     sign: np.ndarray
-    """1 for a label of the first group, -1 for one of the second, and otherwise 0."""
+    """1 for a label of the first group, -1 for one of the second, and 0 for one of both."""
     left_out: np.ndarray
     """The number of the label set that lacks it, or 0."""
 
@@ -27,9 +30,9 @@ class Sides(NamedTuple):
 class Nearby(NamedTuple):
     """A row per word, and a last one for all other words. Each column is repeated for each part."""
 
-    uses: sparse.csr_array
-    pairs: sparse.csr_array
-    """A column per label: how often it is within `WINDOW` words."""
+    uses: np.ndarray
+    pairs: dict[str, sparse.csr_array]
+    """By comparison, how often the labels of each column are within `WINDOW` words."""
     passages: dict[str, sparse.csr_array]
     """By comparison, the uses with more labels of one group near them than of the other. Columns
     go by label set and then by group. Those of a set that lacks a label hold what that changes."""
@@ -37,42 +40,72 @@ class Nearby(NamedTuple):
     """A phrase's words are in other rows too, so it is no part of all words."""
 
 
+class _Labels:
+    """All comparisons' labels, with their columns side by side. One label may be in several."""
+
+    def __init__(self, store: TokenStore, comparisons: Sequence[Sides]) -> None:
+        firsts = bounds_of(np.array([len(each.sign) for each in comparisons]))
+        self.sides = np.zeros((len(comparisons), 2, firsts[-1]), np.int64)
+        columns = defaultdict(list)
+        for each, first, sides in zip(comparisons, firsts, self.sides, strict=False):
+            sides[:, first : first + len(each.sign)] = each.sign, each.left_out
+            for label, column in each.columns.items():
+                columns[label].append(first + column)
+        self._terms = Terms(store, [*columns])
+        self._sizes = np.array([*map(len, columns.values())], int)
+        self._starts, self._columns = (
+            bounds_of(self._sizes),
+            np.array([*chain(*columns.values())], int),
+        )
+
+    def find(self, ids: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+        """Rows of (start, end, column)."""
+        starts, ends, labels = self._terms.find(ids, bounds)
+        sizes = self._sizes[labels]
+        columns = self._columns[ranges(self._starts[labels], sizes)]
+        return np.column_stack([starts.repeat(sizes), ends.repeat(sizes), columns])
+
+
 def count_nearby(
     store: TokenStore,
     parts: Sequence[pd.DataFrame],
     words: Sequence[str],
-    labels: Mapping[str, int],
     comparisons: Mapping[str, Sides],
+    *,
+    passages: bool = False,
 ) -> Nearby:
-    """`labels` has each one's column. Words that a filter drops hold their places, uncounted."""
+    """Words that a filter drops hold their places, uncounted."""
     from pressdrift.tokens.pairs import add_pairs, take_cells
     from pressdrift.tokens.scanning import look_up
 
-    marks, terms = Terms(store, [*labels]), Terms(store, words)
-    column_of = np.array([*labels.values()])
+    labels, terms = _Labels(store, [*comparisons.values()]), Terms(store, words)
     row_of = np.where(terms.row_of < 0, len(words), terms.row_of)
     row_of[~store.trained] = len(words) + 1
-    widths = [column_of.max() + 1, *(2 * s.left_out.max() + 2 for s in comparisons.values())]
+    widths = [len(each.sign) for each in comparisons.values()]
+    widths += [2 * each.left_out.max() + 2 for each in comparisons.values()] * passages
     firsts = bounds_of(np.array(widths))
-    sides = np.array([*comparisons.values()], np.int64).reshape(len(comparisons), 2, widths[0])
+    of_passages = labels.sides[: len(comparisons) * passages], firsts[len(comparisons) :]
     table, by_use = np.zeros((len(words) + 2, firsts[-1])), np.zeros((len(parts), len(words) + 2))
     cells: list[list[tuple]] = [[] for _ in widths]
     for documents, counts in zip(parts, by_use, strict=True):
         is_near = np.zeros(len(table), bool)
         totals = (table, counts, is_near)
         for ids, bounds, weights in store.sentences(documents.sort_values("offset")):
-            found, places = marks.find(ids, bounds), np.arange(len(ids) + 1, dtype=np.int32)
-            near = np.column_stack([found.starts, found.ends, column_of[found.rows]])
+            near, places = labels.find(ids, bounds), np.arange(len(ids) + 1, dtype=np.int32)
             every_word = Uses(places[:-1], places[1:], look_up(row_of, ids))
             for uses in (every_word, terms.phrases(ids, bounds)):
-                add_pairs(*uses, near, bounds, weights, WINDOW, sides, firsts[1:], *totals)
+                add_pairs(*uses, near, bounds, weights, WINDOW, *of_passages, *totals)
+        rows = np.flatnonzero(is_near[:-1])
         for kind, (first, end) in zip(cells, pairwise(firsts.tolist()), strict=True):
-            kind.append(take_cells(table[:-1], np.flatnonzero(is_near[:-1]), first, end))
-    pairs, *passages = (_side_by_side(cells.pop(0), width) for width in widths)
+            sizes, values, columns = take_cells(table[:-1], rows, first, end)
+            # Half the memory, where that holds every count exactly.
+            is_small = np.abs(values).max(initial=0) <= 2**24
+            kind.append((sizes, values.astype(np.float32 if is_small else float), columns.copy()))
+    tables = [_side_by_side(cells.pop(0), width) for width in widths]
     return Nearby(
-        sparse.csr_array(by_use[:, :-1].T),
-        pairs,
-        dict(zip(comparisons, passages, strict=True)),
+        by_use.T[:-1],
+        dict(zip(comparisons, tables, strict=False)),
+        dict(zip(comparisons, tables[len(comparisons) :], strict=False)),
         terms.is_phrase,
     )
 

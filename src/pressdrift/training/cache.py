@@ -52,7 +52,7 @@ class ModelCache:
         unused = set().union(*record.values()).difference(*live.values())
         folders = [folder for folder in self.folder.iterdir() if folder.name in unused]
         for folder in folders:
-            for name in ("model.json", *_FILES):
+            for name in ("model.json", "index.npy", *_FILES):
                 (folder / name).unlink(missing_ok=True)
             with suppress(OSError):
                 folder.rmdir()

@@ -3,6 +3,7 @@
 A stored model is a folder, named by all that its vectors depend on:
 
     model.kv       gensim KeyedVectors with true counts; large vectors lie beside it in a .npy file
+    index.npy      with such a file: hashes of the words, by which jobs find their rows
     transform.npy  only in the base of shared vectors
     model.json     the format version, the time of training and the files' sizes
 """
@@ -21,8 +22,15 @@ from pressdrift.tokens.store import TokenStore
 from pressdrift.training.catalogue import BASE, FINE, Catalogue, PlannedModel
 from pressdrift.training.feed import MIN_VOCABULARY, Feed
 from pressdrift.training.shared import with_transform
-from pressdrift.vectors import Vectors, import_gensim, read_keyed_vectors, write_keyed_vectors
+from pressdrift.vectors import (
+    Vectors,
+    import_gensim,
+    map_vectors,
+    read_keyed_vectors,
+    write_keyed_vectors,
+)
 from pressdrift.versions import MODEL_FORMAT
+from pressdrift.word_index import IndexedWords, index_of
 
 
 def train_model(
@@ -78,14 +86,25 @@ def save_model(model: Vectors, folder: Path, *, control: bool = False) -> None:
     vectors = np.ascontiguousarray(model.vectors, np.float16 if control else np.float32)
     with write_stored(folder / "model.json", format=MODEL_FORMAT) as partial:
         beside = control and len(model) > 0
-        write_keyed_vectors(replace(model, vectors=vectors), partial / "model.kv", beside=beside)
+        if write_keyed_vectors(
+            replace(model, vectors=vectors), partial / "model.kv", beside=beside
+        ):
+            np.save(partial / "index.npy", index_of(model.index_to_key, model.expandos))
         if model.transform is not None:
             np.save(partial / "transform.npy", model.transform)
 
 
-def load_model(folder: Path) -> Vectors:
-    read_versioned(folder / "model.json", MODEL_FORMAT)
-    model = read_keyed_vectors(folder / "model.kv")
+def _by_index(path: Path) -> Vectors:
+    with reading_stored(file := path.with_name("index.npy")):
+        index = np.load(file)
+    words = IndexedWords(index, lambda: read_keyed_vectors(path).index_to_key)
+    return Vectors(words, map_vectors(path), {name: index[name] for name in index.dtype.names[2:]})
+
+
+def load_model(folder: Path, *, lazily: bool = False) -> Vectors:
+    """With `lazily`, its words may be `IndexedWords` in place of a list."""
+    has_index = "index.npy" in read_versioned(folder / "model.json", MODEL_FORMAT).get("bytes", ())
+    model = (_by_index if lazily and has_index else read_keyed_vectors)(folder / "model.kv")
     if (path := folder / "transform.npy").exists():
         with reading_stored(path):
             model.transform = np.load(path)

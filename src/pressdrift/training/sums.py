@@ -34,7 +34,7 @@ def sums_by_run(
     key, is_kept = _key(space, runs) if path else "", False
     for file in [path, *path.parents[1].glob(f"*/{path.name}")] if path else ():
         # The words alone are quick to read, and often show that the file has nothing new.
-        known = read_kept(file, key, "words").get("words", np.array([], str))
+        known = read_kept(file, key, 1).get("words", np.array([], str))
         if is_new[np.isin(words, known)].any() and (kept := read_kept(file, key)):
             places = pd.Index(kept["words"]).get_indexer(pd.Index(words))
             for word in np.flatnonzero(is_new & (places >= 0)):

@@ -55,21 +55,20 @@ def _overall(
 
 
 class CountsPanel:
-    """One comparison in one source. `nearby` was counted for `words` and `labels`."""
+    """One comparison in one source. `nearby` was counted for `words`."""
 
     def __init__(
         self,
         nearby: Nearby,
         comparison: str,
         words: pd.Index,
-        labels: Sequence[str],
         sets: LabelSets,
         runs: Runs,
         x: dict[str, int],
         seed: int,
     ) -> None:
         self._words, self._uses = words, Tally.of_uses(nearby.uses)
-        self._pairs = Tally.of_pairs(nearby.pairs, sets, labels)
+        self._pairs = Tally.of_pairs(nearby.pairs[comparison], sets)
         self._passages = Tally.of_passages(nearby.passages[comparison], sets)
         self._starts, periods = np.unique(runs.starts, return_inverse=True)
         self._member = np.eye(len(self._starts))[periods].T

@@ -11,7 +11,7 @@ import pandas as pd
 from pressdrift.analyses.bias import LIST
 from pressdrift.analyses.bias.counts import CountsPanel
 from pressdrift.analyses.bias.panel import Usual, VectorsPanel, in_each, measure_usual
-from pressdrift.analyses.bias.tally import label_columns, sides_of
+from pressdrift.analyses.bias.tally import sides_of
 from pressdrift.config.study import ALL_SOURCES
 from pressdrift.formatting import format_list
 from pressdrift.lexicons.wordlists import WordLists
@@ -77,17 +77,16 @@ class _Measurements:
 
     def count(self, source: str, runs: Runs) -> dict[tuple[str, str], float]:
         """Gives each list's `likeness`."""
-        models, labels, alike = self._models, list(dict.fromkeys(self._lists.labels)), {}
+        models, alike = self._models, {}
         assert models.store
         # In a notebook, the next list's words are probably among the common ones.
-        store, listed = models.store, [*self._lists.target_words, *labels]
+        store, listed = models.store, [*self._lists.target_words, *self._lists.labels]
         words = self._pool.followed_by(listed, common=models.memory is not None)
-        columns, labels = label_columns(labels, self.label_sets.values())
-        sides = {name: sides_of(sets, labels) for name, sets in self.label_sets.items()}
+        sides = {name: sides_of(sets) for name, sets in self.label_sets.items()}
         nearby = models.remember(
             ("nearby", source),
-            ([*words], columns, self.label_sets),
-            lambda: count_nearby(store, runs.documents, [*words], columns, sides),
+            ([*words], self.label_sets),
+            lambda: count_nearby(store, runs.documents, [*words], sides, passages=True),
         )
         ends = {
             entry.first_day: entry.last_day
@@ -95,7 +94,7 @@ class _Measurements:
             if entry.resolution == COARSE
         }
         for comparison, sets in self.label_sets.items():
-            panel = CountsPanel(nearby, comparison, words, labels, sets, runs, models.x, self._seed)
+            panel = CountsPanel(nearby, comparison, words, sets, runs, models.x, self._seed)
             for target, members in self._targets(comparison).items():
                 placebos = self._placebos[comparison][target]
                 found, alike[comparison, target] = panel.evidence(members, placebos)

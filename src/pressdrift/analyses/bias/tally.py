@@ -1,6 +1,5 @@
 """Adding up the counts of single words, for lists and for each choice of labels."""
 
-from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,27 +11,15 @@ from pressdrift.tokens.windows import Sides
 LARGEST_SHARE = 0.2
 
 
-def label_columns(
-    labels: Sequence[str], comparisons: Iterable[LabelSets]
-) -> tuple[dict[str, int], list[str]]:
-    """Each label's column in the counts, and a label that stands for each column.
-
-    Those of one group that are never left out share a column, so long lists cost no more.
-    """
-    roles: dict[str, tuple] = dict.fromkeys(labels, ())
-    for sets in comparisons:
-        first, second = ({*group[0]} for group in sets.groups)
-        for label in roles:
-            roles[label] += (label in first, label in second, label * (label in sets.left_out))
-    usual = {role: label for label, role in reversed(roles.items())}
-    chosen = [label for label, role in roles.items() if usual[role] == label]
-    return {label: chosen.index(usual[role]) for label, role in roles.items()}, chosen
-
-
-def sides_of(sets: LabelSets, labels: Sequence[str]) -> Sides:
-    first, second = (np.isin(labels, group[0]) for group in sets.groups)
+def sides_of(sets: LabelSets) -> Sides:
+    """Labels of one group that are never left out share a column, so long lists cost no more."""
+    first, second = ({*group[0]} for group in sets.groups)
     numbers = {label: number for number, label in enumerate(sets.left_out, 1)}
-    return Sides(first * 1 - second, np.array([numbers.get(label, 0) for label in labels]))
+    roles = {w: ((w in first) - (w in second), numbers.get(w, 0)) for w in sets.labels}
+    columns = {
+        role: column for column, role in enumerate(dict.fromkeys(roles.values()) or [(0, 0)])
+    }
+    return Sides({label: columns[role] for label, role in roles.items()}, *np.array([*columns]).T)
 
 
 class Tally(NamedTuple):
@@ -42,13 +29,14 @@ class Tally(NamedTuple):
     """Which of its columns count for a group under a label set: (group, label set, column)."""
 
     @classmethod
-    def of_uses(cls, uses: sparse.csr_array) -> Tally:
-        return cls(uses, np.ones((1, 1, 1)))
+    def of_uses(cls, uses: np.ndarray) -> Tally:
+        return cls(sparse.csr_array(uses), np.ones((1, 1, 1)))
 
     @classmethod
-    def of_pairs(cls, pairs: sparse.csr_array, sets: LabelSets, labels: Sequence[str]) -> Tally:
-        member = [[np.isin(labels, chosen) for chosen in group] for group in sets.groups]
-        return cls(pairs, np.array(member, float))
+    def of_pairs(cls, pairs: sparse.csr_array, sets: LabelSets) -> Tally:
+        _, sign, left_out = sides_of(sets)
+        kept = (np.arange(len(sets.left_out) + 1)[:, None] != left_out) | (left_out == 0)
+        return cls(pairs, np.array([kept & (sign >= 0), kept & (sign <= 0)], float))
 
     @classmethod
     def of_passages(cls, passages: sparse.csr_array, sets: LabelSets) -> Tally:

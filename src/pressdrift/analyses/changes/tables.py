@@ -8,11 +8,10 @@ import numpy as np
 import pandas as pd
 
 from pressdrift.analyses.bias import LIST
-from pressdrift.analyses.bias.tally import label_columns
 from pressdrift.analyses.changes.findings import BySource, Questions, with_total
 from pressdrift.analyses.changes.gaps import rivals
 from pressdrift.analyses.changes.movers import MOVERS, movers
-from pressdrift.analyses.changes.timeline import Comparison, Timeline, centre_all, undated_bias
+from pressdrift.analyses.changes.timeline import Leanings, Timeline, centre_all
 from pressdrift.analyses.outside.correlations import CORRELATIONS, POINTS, by_year
 from pressdrift.config.analysis import Event
 from pressdrift.lexicons.wordlists import WordLists
@@ -42,21 +41,11 @@ def _without_text(models: Catalogue, lists: WordLists, events: Collection[str]) 
 
 
 def _timelines(
-    models: Catalogue,
-    words: pd.Index,
-    lists: WordLists,
-    label_sets: list[LabelSets],
-    distance: str,
-    events: dict[str, Event],
+    models: Catalogue, leanings: Leanings, events: dict[str, Event]
 ) -> dict[str, Timeline]:
-    labels, bias = [*dict.fromkeys(lists.labels)], undated_bias(models, words, lists, distance)
-    is_label = np.column_stack([words.isin(sets.labels) for sets in label_sets])
-    columns = label_columns(labels, label_sets)
-    timelines = {
-        source: Timeline(models, source, words, columns, bias, is_label, events)
-        for source in models.sources(COARSE, with_model=False)
-    }
-    centre_all([*timelines.values()], bias, is_label)
+    sources = models.sources(COARSE, with_model=False)
+    timelines = {source: Timeline(models, source, leanings, events) for source in sources}
+    centre_all([*timelines.values()], leanings)
     return timelines
 
 
@@ -75,20 +64,17 @@ def find_changes(
     if not models.store:
         findings = _without_text(models, lists, events)
     else:
-        pool, labels = PlaceboPool.of(models, vocabulary, seed), list(dict.fromkeys(lists.labels))
-        words, periods = (
-            pool.followed_by([*lists.target_words, *labels], common=True),
-            models.periods,
-        )
+        pool, periods = PlaceboPool.of(models, vocabulary, seed), models.periods
+        words = pool.followed_by(lists.target_words, common=True)
         label_sets = {c: LabelSets.of(lists.compared(c), pool.counts) for c in lists.comparisons}
         timelines = models.remember(
             "timelines",
             ([*words], label_sets, events),
-            lambda: _timelines(models, words, lists, [*label_sets.values()], distance, events),
+            lambda: _timelines(models, Leanings.of(models, words, label_sets, distance), events),
         )
         years = as_year(periods[0].last_day, ended=True) - as_year(periods[0].first_day)
-        for number, (comparison, sets) in enumerate(label_sets.items()):
-            measures = {s: t.measures(Comparison(number, sets)) for s, t in timelines.items()}
+        for comparison, sets in label_sets.items():
+            measures = {s: t.measures(comparison) for s, t in timelines.items()}
             placebos = pool.for_targets(lists, comparison)
             moved += [
                 movers(each, sets, years).assign(comparison=comparison, source=source)

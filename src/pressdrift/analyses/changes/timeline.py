@@ -6,16 +6,16 @@ cosines it does not shrink where text is scarce.
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from pressdrift.analyses.bias.tally import Tally, capped, damped
-from pressdrift.arrays import ratio
+from pressdrift.analyses.bias.tally import Tally, capped, damped, sides_of
+from pressdrift.arrays import in_blocks, ratio
 from pressdrift.config.analysis import Event
-from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.stats.evidence import COUNTS, VECTORS
 from pressdrift.stats.noise import cut_runs, dated_documents
 from pressdrift.stats.panel import LabelSets
@@ -25,6 +25,7 @@ from pressdrift.stats.step import sides
 from pressdrift.tokens.terms import Terms
 from pressdrift.tokens.windows import WINDOW, count_nearby
 from pressdrift.training.catalogue import Catalogue
+from pressdrift.training.fast.contexts import NARROW
 from pressdrift.training.shared import SharedSpace
 from pressdrift.training.variants import days_of, require_months, spans
 from pressdrift.vectors import Vectors
@@ -32,16 +33,36 @@ from pressdrift.vectors import Vectors
 RUNS, RUNS_IN_A_WINDOW = 60, 8
 
 
-def undated_bias(models: Catalogue, words: pd.Index, lists: WordLists, distance: str) -> np.ndarray:
-    """Each word's (row's) bias in each comparison, less that of the average word."""
-    first, second = zip(*(lists.compared(name).values() for name in lists.comparisons), strict=True)
-    return models.remember(
-        "undated bias",
-        (words.tolist(), first, second),
-        lambda: undated_scores(
-            models, words, lists.labels, lambda c: c.bias(first, second, distance)
-        ),
-    )
+class Leanings(NamedTuple):
+    """For each comparison (row), the words' bias less that of the average word."""
+
+    words: pd.Index
+    label_sets: Mapping[str, LabelSets]
+    bias: np.ndarray
+    is_label: np.ndarray
+    of_labels: list[np.ndarray]
+    """The bias of each comparison's labels, which need not be among the words."""
+
+    @classmethod
+    def of(
+        cls, models: Catalogue, words: pd.Index, label_sets: Mapping[str, LabelSets], distance: str
+    ) -> Leanings:
+        own = [pd.Index(sets.labels, dtype=object) for sets in label_sets.values()]
+        pairs = [[group[:1] for group in sets.groups] for sets in label_sets.values()]
+        bias, *of_labels = undated_scores(
+            models,
+            [words, *own],
+            np.concatenate(own).tolist(),
+            lambda cosines: np.hstack([cosines.bias(a, b, distance) for a, b in pairs]),
+        )
+        return cls(
+            words,
+            label_sets,
+            # On a grid, running sums are exact, and so the same whichever text they skip.
+            np.round(bias.T * 2**24) / 2**24,
+            np.array([words.isin(labels) for labels in own]),
+            [scores[:, number] for number, scores in enumerate(of_labels)],
+        )
 
 
 def log_odds_by_run(near: np.ndarray, everyone: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -70,25 +91,12 @@ def _event_runs(documents: pd.DataFrame, event: Event) -> np.ndarray:
     return np.where(strata < 4, cut_runs(documents, strata, RUNS, RUNS_IN_A_WINDOW), -1)
 
 
-class Comparison(NamedTuple):
-    number: int
-    sets: LabelSets
-
-
 class Timeline:
     """One source's text in pieces, from which its runs and those around each event are merged."""
 
     def __init__(
-        self,
-        models: Catalogue,
-        source: str,
-        words: pd.Index,
-        labels: tuple[dict[str, int], list[str]],
-        bias: np.ndarray,
-        is_label: np.ndarray,
-        events: Mapping[str, Event],
+        self, models: Catalogue, source: str, leanings: Leanings, events: Mapping[str, Event]
     ) -> None:
-        """`bias` and `is_label` have a row per word, and a column per comparison."""
         assert models.store
         documents = dated_documents(models, source)
         cuts = [cut_runs(documents, documents["period"], RUNS, 2)]
@@ -99,55 +107,65 @@ class Timeline:
         parts = [part for _, part in documents.groupby(piece)]
         days = [days_of(part["date"].unique()) for part in parts]
         self.days = np.array([min(d[:, 0]) for d in days]), np.array([max(d[:, 1]) for d in days])
-        self.words, (columns, self._labels) = words, labels
-        self._nearby = count_nearby(models.store, parts, words.tolist(), columns, {})
-        self.uses = self._nearby.uses[:-1].astype(np.float32).toarray()
-        # The labels' part comes from the pairs, so that each can be left out.
-        terms = Terms(models.store, words.tolist())
-        self.is_phrase = terms.is_phrase
-        of_labels = pd.DataFrame(
-            (bias * is_label)[words.get_indexer(pd.Index(columns))] / (2 * WINDOW)
+        self.words, self._label_sets = leanings.words, leanings.label_sets
+        columns = {name: sides_of(sets) for name, sets in self._label_sets.items()}
+        words = self.words.tolist()
+        # Labels that are not among the words are counted too, since their own pairs are left out.
+        self._counted = pd.Index(
+            dict.fromkeys(chain(words, *(each.columns for each in columns.values()))), dtype=object
         )
-        self._label_bias = of_labels.groupby(np.array([*columns.values()])).mean().to_numpy()
-        space = SharedSpace(models.store, Vectors(words.tolist(), bias * ~is_label, {}), WINDOW)
-        sums = [space.sums(part, terms)[0] for part in parts]
-        self.company = np.stack(sums, axis=2).swapaxes(0, 1)
-        """The bias of the words near each word's uses, added up: (comparison, word, piece)."""
-        for company, weights in zip(self.company, self._label_bias.T, strict=True):
-            company += self._by_word(weights)[:-1]
+        self._nearby = count_nearby(models.store, parts, self._counted.tolist(), columns)
+        self.uses = self._nearby.uses[: len(words)].astype(np.float32, order="C")
+        terms = Terms(models.store, words)
+        self.is_phrase = terms.is_phrase
+        self.company: dict[str, np.ndarray] = {}
+        """By comparison, the bias of the words near each word's (row's) uses in each piece."""
+        # The labels' part comes from the pairs, so that each can be left out.
+        for names, bias in zip(
+            in_blocks([*columns], NARROW),
+            in_blocks(leanings.bias * ~leanings.is_label, NARROW),
+            strict=True,
+        ):
+            space = SharedSpace(models.store, Vectors(words, bias.T, {}), WINDOW)
+            sums = np.array([space.sums(part, terms)[0].T for part in parts])
+            self.company |= {name: sums[:, row].T.copy() for row, name in enumerate(names)}
+        self._label_bias = {}
+        for (name, each), bias in zip(columns.items(), leanings.of_labels, strict=True):
+            column = np.array([*each.columns.values()], int)
+            total, number = (np.bincount(column, v, len(each.sign)) for v in (bias, None))
+            self._label_bias[name] = total / np.maximum(number, 1) / (2 * WINDOW)
+            self.company[name] += self._by_word(name, self._label_bias[name])
 
-    def _by_word(self, of_labels: np.ndarray) -> np.ndarray:
+    def _by_word(self, comparison: str, of_labels: np.ndarray) -> np.ndarray:
         """The pairs of each word (row) in each piece, with a weight for each label."""
         pieces = sparse.kron(of_labels[:, None], sparse.eye_array(len(self.runs)), "csr")
-        return (self._nearby.pairs @ pieces).toarray()
+        return (self._nearby.pairs[comparison] @ pieces).toarray()[: len(self.words)]
 
-    def centre(self, usual: np.ndarray, scale: np.ndarray, is_plain: np.ndarray) -> None:
+    def centre(
+        self, comparison: str, usual: np.ndarray, scale: float, is_plain: np.ndarray
+    ) -> None:
         """Take away each word's `usual` company, and then what all words have in each piece."""
-        self._label_bias = self._label_bias * scale
-        for company, of_words, factor, plain in zip(
-            self.company, usual, scale, is_plain, strict=True
-        ):
-            company -= self.uses * of_words[:, None]
-            everyone = ratio(company[plain].sum(axis=0), self.uses[plain].sum(axis=0))
-            company -= self.uses * np.nan_to_num(everyone)
-            company *= factor
+        self._label_bias[comparison] *= scale
+        company = self.company[comparison]
+        company -= self.uses * usual[:, None]
+        everyone = ratio(company[is_plain].sum(axis=0), self.uses[is_plain].sum(axis=0))
+        company -= self.uses * np.nan_to_num(everyone)
+        company *= scale
 
     def fewest_uses(self, words: Sequence[str], event: Event) -> int:
         """Of the words together, in the window where they have fewer."""
         uses = self.uses[self.words.isin(words)].sum(axis=0)
         return min(round(uses[side].sum()) for side in sides(event, *self.days))
 
-    def measures(self, comparison: Comparison) -> Measures:
-        pairs = Tally.of_pairs(self._nearby.pairs, comparison.sets, self._labels)
-        near = np.array([self._by_word(group[0]) for group in pairs.columns], np.float32)
-        others = np.r_[~self.words.isin(comparison.sets.labels) & ~self.is_phrase, True]
+    def measures(self, comparison: str) -> Measures:
+        sets = self._label_sets[comparison]
+        pairs = Tally.of_pairs(self._nearby.pairs[comparison], sets)
+        near = np.array([self._by_word(comparison, g[0]) for g in pairs.columns], np.float32)
+        others = np.r_[~self._counted.isin(sets.labels) & ~self._nearby.is_phrase, True]
         everyone = pairs.by_list(sparse.csr_array(others[None] * 1.0))[..., 0]
         kept = pairs.columns.sum(axis=0) > 0
-        lost = (kept[0] & ~kept) * self._label_bias[:, comparison.number]
-        company = self.company[comparison.number]
-        return Measures(
-            self, pairs, near[:, :-1], everyone, company, pairs._replace(columns=lost[None])
-        )
+        lost = pairs._replace(columns=((kept[0] & ~kept) * self._label_bias[comparison])[None])
+        return Measures(self, pairs, near, everyone, self.company[comparison], lost)
 
 
 class Measures(NamedTuple):
@@ -199,12 +217,15 @@ class Measures(NamedTuple):
         }
 
 
-def centre_all(timelines: Sequence[Timeline], bias: np.ndarray, is_label: np.ndarray) -> None:
+def centre_all(timelines: Sequence[Timeline], leanings: Leanings) -> None:
     """Give each word an intercept over all sources, and put the company in the units of bias."""
     uses = np.sum([timeline.uses.sum(axis=1) for timeline in timelines], axis=0)
-    usual = np.nan_to_num(ratio(np.sum([t.company.sum(axis=2) for t in timelines], axis=0), uses))
-    is_plain = ~(is_label.T | timelines[0].is_phrase)
-    common = (uses >= np.median(uses)) & is_plain
-    scale = np.nan_to_num(ratio(*(each.std(axis=1, where=common) for each in (bias.T, usual))))
-    for timeline in timelines:
-        timeline.centre(usual, scale, is_plain)
+    for name, bias, is_label in zip(
+        leanings.label_sets, leanings.bias, leanings.is_label, strict=True
+    ):
+        totals = np.sum([timeline.company[name].sum(axis=1) for timeline in timelines], axis=0)
+        usual, is_plain = np.nan_to_num(ratio(totals, uses)), ~(is_label | timelines[0].is_phrase)
+        common = (uses >= np.median(uses)) & is_plain
+        scale = float(np.nan_to_num(ratio(bias[common].std(), usual[common].std())))
+        for timeline in timelines:
+            timeline.centre(name, usual, scale, is_plain)

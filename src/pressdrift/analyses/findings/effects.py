@@ -4,6 +4,7 @@ That is exact for no measure, but right to first order for all, and it needs no 
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,6 @@ from scipy import sparse
 
 from pressdrift.analyses.bias.tally import capped, damped
 from pressdrift.analyses.changes.gaps import rivals
-from pressdrift.analyses.changes.timeline import undated_bias
 from pressdrift.analyses.findings.moments import (
     SCORES,
     TIME,
@@ -33,7 +33,7 @@ from pressdrift.config.analysis import Event
 from pressdrift.config.study import is_total
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.periods import as_year, span_of
-from pressdrift.scores.association import without
+from pressdrift.scores.association import Cosines, without
 from pressdrift.stats.evidence import COUNTS, LEAD
 from pressdrift.stats.inference import Analysis, Of
 from pressdrift.stats.noise import dated_documents
@@ -113,21 +113,31 @@ def _trend_beside_turn(covariances: np.ndarray) -> float:
 
 
 def _scores(
-    kind: str, models: Catalogue, words: pd.Index, lists: WordLists, bias: np.ndarray
-) -> dict[tuple[str, str], np.ndarray]:
-    """What the words near a list of this kind count for, by the score's kind and name."""
-    if kind == "attributes":
-        good, bad = (lists.attributes[name] for name in ("pleasant", "unpleasant"))
-        mood = undated_scores(models, words, [*good, *bad], lambda c: c.mac([good]) - c.mac([bad]))
-        return {("mood", ""): mood[:, 0]}
-    scores = {("bias", name): row for name, row in zip(lists.comparisons, bias.T, strict=True)}
-    if kind == "traits":
-        macs = undated_scores(
-            models, words, lists.labels, lambda c: c.mac([*lists.groups.values()])
-        )
-        return scores | {("mac", name): row for name, row in zip(lists.groups, macs.T, strict=True)}
-    compared = {group for pair in lists.comparisons.values() for group in pair}
-    return scores | {("label", g): words.isin(lists.groups[g]) * 1.0 for g in sorted(compared)}
+    kinds: list[str], models: Catalogue, words: pd.Index, lists: WordLists, distance: str
+) -> dict[str, dict[tuple[str, str], np.ndarray]]:
+    """For each kind of list, what the words near it count for, by the score's kind and name."""
+    pairs = lists.comparisons if kinds != ["attributes"] else {}
+    groups = lists.groups if "traits" in kinds else {}
+    poles = [lists.attributes[p] for p in ("pleasant", "unpleasant") if "attributes" in kinds]
+    first, second = ([lists.groups[pair[side]] for pair in pairs.values()] for side in (0, 1))
+    sets = [*groups.values(), *poles]
+
+    def score(cosines: Cosines) -> np.ndarray:
+        return np.c_[cosines.bias(first, second, distance), cosines.mac(sets)]
+
+    (table,) = models.remember(
+        "undated scores",
+        (words.tolist(), first, second, sets),
+        lambda: undated_scores(models, [words], [*chain(lists.labels, *poles)], score),
+    )
+    bias = {("bias", name): row for name, row in zip(pairs, table.T, strict=False)}
+    macs = {("mac", name): row for name, row in zip(groups, table.T[len(pairs) :], strict=False)}
+    compared = sorted({group for pair in pairs.values() for group in pair})
+    return {
+        "targets": bias | {("label", g): words.isin(lists.groups[g]) * 1.0 for g in compared},
+        "traits": bias | macs,
+        "attributes": {("mood", ""): table[:, -2] - table[:, -1]} if poles else {},
+    }
 
 
 def effects_of(
@@ -142,11 +152,9 @@ def effects_of(
     assert models.store
     if not kinds:
         return
-    has_bias = lists.comparisons and kinds != ["attributes"]
-    bias = undated_bias(models, words, lists, distance) if has_bias else np.empty((0, 0))
     terms = {"targets": lists.target_words, "traits": [*lists.traits], "attributes": lists.labels}
     text = Text(models.store, [*words])
-    scores = {kind: _scores(kind, models, words, lists, bias) for kind in kinds}
+    scores = _scores(kinds, models, words, lists, distance)
     companies = [Company(text, terms[k], np.column_stack([*scores[k].values()])) for k in kinds]
     numbers, parts = zip(*archive.documents.groupby(archive.part), strict=True)
     gathered = gather(text, companies, parts)

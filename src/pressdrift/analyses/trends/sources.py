@@ -1,5 +1,7 @@
 """Slopes across sources, from the hierarchical model."""
 
+from collections import Counter
+from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
 
@@ -7,31 +9,37 @@ import pandas as pd
 
 from pressdrift.analyses.bias import LIST
 from pressdrift.config.analysis import Sampling
-from pressdrift.files import derive_seed, safe_name
+from pressdrift.files import derive_seed, read_json, safe_name
 from pressdrift.kept import NOT_KEPT, Kept
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.tables import Tables, from_rows, where
 from pressdrift.training.catalogue import (
     COARSE,
+    REAL,
     Catalogue,
+    PlannedModel,
 )
 
 _COLUMNS = [*LIST, "kind", "name", "other", "mean", "sd", "hdi_low", "hdi_high", "note"]
 _NO_FIT = {"kind": "press", "name": "all", "note": "under two sources have scores in two periods"}
 
 
-def _slots(models: Catalogue) -> int:
+def _slots(entries: Iterable[PlannedModel]) -> int:
     """How many sources could have a slope."""
-    return sum(len(models.select(COARSE, source=source)) > 1 for source in models.sources(COARSE))
+    real = (e.source for e in entries if e.key and (e.resolution, e.variant) == (COARSE, REAL))
+    return sum(periods > 1 for periods in Counter(real).values())
 
 
-def compile_models(planned: Catalogue, families: dict[str, list[str]]) -> dict[str, list[int]]:
+def compile_models(plan: Path, families: dict[str, list[str]]) -> dict[str, list[int]]:
     """Those that the fits will need, while the word vectors are still being trained."""
     from pressdrift.analyses.trends import hierarchy, model
 
     model.compiled()
-    languages = {entry.language for entry in planned.entries}
-    sizes = sorted({_slots(planned.of_language(language)) for language in languages} - {0, 1})
+    entries = [PlannedModel(**entry) for entry in read_json(plan)["models"]]
+    languages = {entry.language for entry in entries}
+    sizes = sorted(
+        {_slots(e for e in entries if e.language == each) for each in languages} - {0, 1}
+    )
     for slots in sizes:
         hierarchy.compiled(slots, len(families))
     return {"compiled": sizes}
@@ -51,7 +59,7 @@ def fit_sources(
     """Fit each target's net bias, and save the posterior as `<comparison>/<target>.nc`."""
     pairs = list(product(lists.comparisons, lists.targets))
     rows = {pair: [_NO_FIT] * (len(models.sources(COARSE)) > 1) for pair in pairs}
-    if (slots := _slots(models)) > 1:
+    if (slots := _slots(models.entries)) > 1:
         # Loading the sampler takes seconds, which a study of one source is spared.
         from pressdrift.analyses.trends.hierarchy import fit_hierarchy, slope_rows
         from pressdrift.stats.bayes import save_posterior

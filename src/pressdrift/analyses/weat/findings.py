@@ -97,16 +97,10 @@ class _Scores:
         return Series.of_entries(self._entries, values, placebos)
 
 
-def weat_findings(
-    models: Catalogue,
-    vocabulary: pd.DataFrame,
-    lists: WordLists,
-    events: dict[str, Event],
-    seed: int,
-) -> dict[str, Any]:
+def _findings(
+    models: Catalogue, pool: PlaceboPool, lists: WordLists, events: dict[str, Event]
+) -> Iterator[Finding]:
     """Two groups' series often move together, so their difference is tested too."""
-    models = without_reprinted(models)
-    pool, findings = PlaceboPool(models, vocabulary, seed), list[Finding]()
     attributes = [*lists.attributes["pleasant"], *lists.attributes["unpleasant"]]
     placebos = {name: pool.for_group(lists, name, attributes) for name in lists.groups}
     drawn = np.unique(np.concatenate([group.members.indices for group in placebos.values()]))
@@ -117,7 +111,7 @@ def weat_findings(
             sets = LabelSets.of({group: labels}, pool.counts)
             values = scores.of(sets.groups[0], placebos[group].members[:, drawn])
             row = {"group": group, "source": source}
-            findings += _judge(row, scores.series(values, placebos[group]), sets.left_out, events)
+            yield from _judge(row, scores.series(values, placebos[group]), sets.left_out, events)
         for comparison, (first, second) in lists.comparisons.items():
             sets = LabelSets.of(lists.compared(comparison), pool.counts)
             pairs = placebos[first].paired(placebos[second])
@@ -125,5 +119,19 @@ def weat_findings(
                 scores.of(g, p.members[:, drawn]) for g, p in zip(sets.groups, pairs, strict=True)
             )
             row = {"comparison": comparison, "source": source}
-            findings += _judge(row, scores.series(values - less, pairs[0]), sets.left_out, events)
-    return {"findings": findings}
+            yield from _judge(row, scores.series(values - less, pairs[0]), sets.left_out, events)
+
+
+def weat_findings(
+    models: Catalogue,
+    vocabulary: pd.DataFrame,
+    lists: WordLists,
+    events: dict[str, Event],
+    seed: int,
+) -> dict[str, Any]:
+    """Each part is scored alone, since a product's last bits depend on its other rows."""
+    models = without_reprinted(models)
+    pool = PlaceboPool(models, vocabulary, seed)
+    return {
+        "findings": [f for part in lists.parts() for f in _findings(models, pool, part, events)]
+    }

@@ -11,14 +11,14 @@ from pressdrift.training.fast.rows import GROUP, SPARE, add_rows, in_strips
 
 Text = tuple[np.ndarray, np.ndarray, np.ndarray]
 DROPPED = -2
-_NARROW, _RING = 12, 128
+NARROW, _RING = 12, 128
 
 
 class Contexts:
     """Words' vectors, to be added up within a window around other words."""
 
     def __init__(self, vectors: np.ndarray, window: int) -> None:
-        self._is_narrow, self._window = vectors.shape[1] <= _NARROW and window < _RING / 4, window
+        self._is_narrow, self._window = vectors.shape[1] <= NARROW and window < _RING / 4, window
         self._vectors = vectors if self._is_narrow else in_strips(vectors)
 
     def add(self, uses: Uses, text: Text, sums: np.ndarray, counts: np.ndarray) -> None:
