@@ -14,6 +14,7 @@ from pressdrift import __version__
 from pressdrift.files import atomic_write, fingerprint
 
 Arrays = dict[str, np.ndarray]
+_INDEX, _ALIGNMENT = 1024, 64
 
 
 def _digest(part: Any) -> Any:
@@ -28,26 +29,30 @@ def key_of(*given: Any) -> str:
 
 
 def read_kept(path: Path, key: str, number: int | None = None) -> Arrays:
-    """So many of the first, or all. None if the file is missing, damaged or of another key."""
+    """So many of the first, or all, read-only. None if the file is damaged or of another key."""
     # A damaged file raises errors of many kinds.
-    with suppress(Exception), path.open("rb") as file:
-        arrays = {}
-        for name, check in np.load(file).tolist()[:number]:
-            arrays[name] = np.load(file)
+    with suppress(Exception):
+        content, arrays = np.memmap(path, mode="r").data, {}
+        for name, kind, shape, start, check in json.loads(bytes(content[:_INDEX]))[:number]:
+            arrays[name] = np.ndarray(shape, kind, content, start)
             if check != key_of(key, name, arrays[name]):
                 return {}
         return arrays
     return {}
 
 
-def keep(path: Path, key: str, **arrays: Any) -> None:
-    """One after another, after their names and checksums. A zip file is slower to read."""
-    arrays = {name: np.asarray(array) for name, array in arrays.items()}
-    names = [(name, key_of(key, name, array)) for name, array in arrays.items()]
+def keep(path: Path, key: str, **given: Any) -> None:
+    """An index, and then the arrays' bytes. They are read with no copy, unlike a zip file's."""
+    arrays, index, start = {n: np.ascontiguousarray(a) for n, a in given.items()}, [], _INDEX
+    for name, array in arrays.items():
+        index.append((name, array.dtype.str, array.shape, start, key_of(key, name, array)))
+        start += array.nbytes + -array.nbytes % _ALIGNMENT
     # Another job that writes the same file may take this one's place.
     with suppress(FileNotFoundError), atomic_write(path) as partial, partial.open("wb") as file:
-        for array in (names, *arrays.values()):
-            np.save(file, array)
+        file.write(json.dumps(index).encode().ljust(_INDEX))
+        for array in arrays.values():
+            file.write(array.data)
+            file.write(bytes(-array.nbytes % _ALIGNMENT))
 
 
 def _as_text(value: Any) -> Arrays:

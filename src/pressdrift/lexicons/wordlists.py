@@ -152,7 +152,8 @@ class WordLists:
         for first, second in self.comparisons.values():
             both = linked[first] | linked[second]
             linked |= dict.fromkeys(both, both)
-        return [*map(self.of_groups, dict.fromkeys(linked.values()))]
+        in_order = (linked[name] for name in chain(*self.comparisons.values(), self.groups))
+        return [*map(self.of_groups, dict.fromkeys(in_order))]
 
     def rivals(self) -> list[tuple[str, str | None, str | None]]:
         """(group, comparison, other group) for each group; None where it is compared to none."""

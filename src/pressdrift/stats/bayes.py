@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import arviz as az
 import numpy as np
 import nutpie
+import pyarrow as pa
 
 from pressdrift.config.analysis import Sampling
 from pressdrift.files import atomic_write
@@ -25,6 +26,14 @@ class Posterior(NamedTuple):
     checks: dict[str, list[dict[str, float]]]
     """The `diagnostics` of each entry of each variable."""
     divergences: int
+
+
+def _by_chain(batches: Sequence[Any], name: str, draws: int) -> np.ndarray:
+    """A column of nutpie's trace, after the tuning. Converting all takes as long as sampling."""
+    columns = [pa.array(batch.column(name))[-draws:] for batch in batches]
+    if pa.types.is_nested(columns[0].type):
+        return np.array([column.flatten().to_numpy().reshape(draws, -1) for column in columns])
+    return np.array([column.to_numpy(zero_copy_only=False) for column in columns])
 
 
 def sample(
@@ -49,11 +58,12 @@ def sample(
             seed=seed,
             cores=cores,
             target_accept=target_accept,
-            save_warmup=False,
+            return_raw_trace=True,
             progress_bar=False,
         )
-        draws = {name: trace.posterior[name].to_numpy() for name in names}
-        return draws | {"diverging": trace.sample_stats["diverging"].to_numpy()}
+        draws, statistics = trace.get_arrow_trace()
+        found = {name: _by_chain(draws, name, settings.draws) for name in names}
+        return found | {"diverging": _by_chain(statistics, "diverging", settings.draws)}
 
     def check() -> dict[str, list[dict[str, float]]]:
         entries = {name: np.moveaxis(np.atleast_3d(draws[name]), 2, 0) for name in names}

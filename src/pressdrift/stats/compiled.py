@@ -11,12 +11,14 @@ from functools import cache, cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 import xxhash
 from numba.core.codegen import JITCPUCodegen
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
+from numba.extending import register_jitable
 
 from pressdrift.compiling import processor
 from pressdrift.files import atomic_write, fingerprint
@@ -46,10 +48,17 @@ def _jitter(centre: np.ndarray, seed: int) -> np.ndarray:
     return centre + np.random.default_rng(seed).uniform(-1, 1, len(centre))
 
 
+@register_jitable
+def _raise_plainly(given: Any, needed: Any) -> None:
+    """nutpie drops this error, whose usual message takes seconds to compile."""
+    raise ValueError("the shapes differ")
+
+
 def _compile(model: Any) -> bytes:
     import nutpie
 
-    compiled = nutpie.compile_pymc_model(model, freeze_model=False, jitter_rvs=set())
+    with patch("numba.np.arrayobj.raise_with_shape_context", _raise_plainly):
+        compiled = nutpie.compile_pymc_model(model, freeze_model=False, jitter_rvs=set())
     portable = dataclasses.replace(
         compiled,
         compiled_logp_func=_MachineCode(compiled.compiled_logp_func),

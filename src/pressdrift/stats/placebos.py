@@ -56,7 +56,7 @@ def group_macs(members: sparse.csr_array, labels: np.ndarray, words: np.ndarray)
     Single precision is twice as fast, and enough to rank a real group among these.
     """
     centres = members @ labels.astype(np.float32, copy=False)
-    return ratio(words.astype(np.float32) @ centres.T, members.sum(axis=1))
+    return words.astype(np.float32, copy=False) @ ratio(centres, members.sum(axis=1)[:, None]).T
 
 
 def undated_models(models: Catalogue) -> list[Vectors]:

@@ -56,7 +56,9 @@ def add_pairs(
     and label set, label), and `firsts` has each comparison's first column. `is_near` marks the rows
     of the table that gain anything.
     """
-    longest = (labels[:, 1] - labels[:, 0]).max() if len(labels) else 0
+    longest = 0
+    for at in range(len(labels)):
+        longest = max(longest, labels[at, 1] - labels[at, 0])
     near = np.empty(len(labels) + 1, np.int64)
     changes = np.empty((len(near) * (1 + 2 * len(sides)), 2), np.int64)
     # The labels near a word stay the same up to the place `until`.

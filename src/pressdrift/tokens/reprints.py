@@ -69,7 +69,7 @@ def _match(
     """(start, end, an earlier place) of each repeat. Places count the words read, from `first`."""
     found, number = np.empty((len(ids) // _LEAST_SCORE + 1, 3), np.int64), 0
     seen, mask = np.zeros(len(ids), np.int64), len(recent) - 1
-    keys = hashes[ids]
+    keys, forward = hashes[ids], np.int64(1)  # For literals, `_extend` would be compiled twice.
     for document in range(len(bounds) - 1):
         start, end = bounds[document], bounds[document + 1]
         for at in range(start, end):
@@ -89,12 +89,13 @@ def _match(
             if oldest <= earlier < first + at and (
                 earlier < issue_starts[document] or recent[earlier & mask] >= _REPEATED
             ):
-                ahead, length = _extend(ids, at, end - at, recent, earlier, 1)
+                ahead, length = _extend(ids, at, end - at, recent, earlier, forward)
                 room = min(at - free, earlier - oldest)
-                behind, back = _extend(ids, at - 1, room, recent, earlier - 1, -1)
+                behind, back = _extend(ids, at - 1, room, recent, earlier - 1, -forward)
                 if length and ahead + behind >= _LEAST_SCORE:
-                    middle = earlier + (length - back) // 2
-                    found[number] = first + at - back, first + at + length, middle
+                    # Numba takes seconds to compile the assignment of a whole row.
+                    found[number, 0], found[number, 1] = first + at - back, first + at + length
+                    found[number, 2] = earlier + (length - back) // 2
                     for place in range(at - back, at + length):
                         recent[(first + place) & mask] |= _REPEATED
                     number, free, at = number + 1, at + length, at + length - 1

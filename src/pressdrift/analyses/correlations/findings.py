@@ -1,6 +1,6 @@
 """The findings on stability: a band of periods whose traits are unlike those of the others."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import batched, product
 from typing import Any, NamedTuple
@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from pressdrift.analyses.correlations.tables import MIN_SHARED_TRAITS
-from pressdrift.arrays import mean_of_finite, ratio
+from pressdrift.arrays import in_blocks, mean_of_finite, ratio
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.periods import as_year
 from pressdrift.scores.association import Cosines
-from pressdrift.scores.lookup import locate, unit_vectors
+from pressdrift.scores.lookup import locate
 from pressdrift.stats.evidence import FEWEST_PLACEBOS, VECTORS
 from pressdrift.stats.inference import Analysis, Of
 from pressdrift.stats.panel import LabelSets
@@ -21,11 +21,11 @@ from pressdrift.stats.placebos import PlaceboPool, Placebos, group_macs
 from pressdrift.stats.series import Series
 from pressdrift.stats.turn import find_turn
 from pressdrift.training.adjustments import without_reprinted
-from pressdrift.training.catalogue import FINE, Catalogue
-from pressdrift.vectors import Vectors
+from pressdrift.training.catalogue import FINE, Catalogue, PlannedModel
 
 # They share the opening of each model. A group's profiles take 50 MB for 70 periods.
 _GROUPS_AT_ONCE = 5
+_COLUMNS_AT_ONCE = 4
 
 
 def likeness_to_others(profiles: np.ndarray, time: np.ndarray) -> np.ndarray:
@@ -35,17 +35,21 @@ def likeness_to_others(profiles: np.ndarray, time: np.ndarray) -> np.ndarray:
     column's labels.
     """
     known = np.isfinite(profiles).any(axis=0).astype(np.float32)
-    centred = profiles.astype(np.float32)
-    centred -= mean_of_finite(centred, axis=2)[..., None]
-    centred[np.isnan(centred)] = 0
-    squares, shared = centred**2 @ known.T, known @ known.T
-    r = ratio(centred @ centred.swapaxes(1, 2), np.sqrt(squares * squares.swapaxes(1, 2)))
-    r[:, (shared < MIN_SHARED_TRAITS) | np.eye(len(time), dtype=bool)] = np.nan
-    apart = np.abs(np.subtract.outer(time, time))
-    apart = np.where(np.isfinite(r), apart, np.nan)
-    apart -= mean_of_finite(apart.reshape(len(r), -1), axis=1)[:, None, None]
-    slope = ratio(np.nansum(apart * r, axis=(1, 2)), np.nansum(apart**2, axis=(1, 2)))
-    return mean_of_finite(r - np.nan_to_num(slope)[:, None, None] * apart, axis=2).T
+    is_left_out = (known @ known.T < MIN_SHARED_TRAITS) | np.eye(len(time), dtype=bool)
+
+    def of(columns: np.ndarray) -> np.ndarray:
+        centred = columns.astype(np.float32)
+        centred -= mean_of_finite(centred, axis=2)[..., None].astype(np.float32)
+        centred[np.isnan(centred)] = 0
+        squares = centred**2 @ known.T
+        r = ratio(centred @ centred.swapaxes(1, 2), np.sqrt(squares * squares.swapaxes(1, 2)))
+        r[:, is_left_out] = np.nan
+        apart = np.where(np.isfinite(r), np.abs(np.subtract.outer(time, time)), np.nan)
+        apart -= mean_of_finite(apart.reshape(len(r), -1), axis=1)[:, None, None]
+        slope = ratio(np.nansum(apart * r, axis=(1, 2)), np.nansum(apart**2, axis=(1, 2)))
+        return mean_of_finite(r - np.nan_to_num(slope)[:, None, None] * apart, axis=2).T
+
+    return np.hstack([*map(of, in_blocks(profiles, _COLUMNS_AT_ONCE))])
 
 
 def weighted(series: Series) -> Series:
@@ -66,21 +70,25 @@ class _Group(NamedTuple):
 
 
 def _profiles(
-    periods: Iterable[Vectors], groups: Sequence[_Group], pool: pd.Index, traits: pd.Index
-) -> list[list[np.ndarray]]:
-    """For each group and period, the traits' MAC with each label set (row) and placebo."""
+    models: Catalogue,
+    entries: Sequence[PlannedModel],
+    groups: Sequence[_Group],
+    pool: pd.Index,
+    traits: pd.Index,
+) -> list[np.ndarray]:
+    """For each group, the traits' MAC by (label set or placebo, period, trait)."""
     drawn = np.unique(np.concatenate([group.placebos.members.indices for group in groups]))
     words, members = pool[drawn], [group.placebos.members[:, drawn] for group in groups]
     labels = [label for group in groups for label in group.sets.labels]
-    profiles: list[list[np.ndarray]] = [[] for _ in groups]
-    for model in periods:
+    columns = (len(group.sets.groups[0]) + len(group.placebos.stretch) for group in groups)
+    profiles = [np.full((n, len(entries), len(traits)), np.nan, np.float32) for n in columns]
+    for period, model in enumerate(map(models.load, entries)):
         known, others = locate(model, words, np.float32)
-        cosines, scored = Cosines(model, traits, labels), unit_vectors(model, traits)
+        cosines, (_, scored) = Cosines(model, traits, labels), locate(model, traits, np.float32)
         for group, of_group, found in zip(groups, members, profiles, strict=True):
+            own = cosines.mac(group.sets.groups[0])
             theirs = group_macs(of_group[:, known], others, scored)
-            macs = np.c_[cosines.mac(group.sets.groups[0]), theirs]
-            found.append(np.full((macs.shape[1], len(traits)), np.nan, np.float32))
-            found[-1][:, cosines.known] = macs.T
+            found[:, period, cosines.known] = np.hstack([own, theirs], dtype=np.float32).T
     return profiles
 
 
@@ -97,9 +105,9 @@ def stability_findings(
     for some, source in product(batched(groups, _GROUPS_AT_ONCE, strict=False), sources):
         entries = models.select(FINE, source=source)
         time = np.array([as_year(entry.first_day) for entry in entries])
-        profiles = _profiles(map(models.load, entries), some, pool.words, traits)
+        profiles = _profiles(models, entries, some, pool.words, traits)
         for group, by_period in zip(some, profiles, strict=True):
-            values = likeness_to_others(np.stack(by_period, axis=1), time)
+            values = likeness_to_others(by_period, time)
             series = weighted(Series.of_entries(entries, values, group.placebos))
             row = {"analysis": Analysis.TURN, "series": Of.STABILITY, "group": group.name}
             findings[group.name, source] = find_turn(

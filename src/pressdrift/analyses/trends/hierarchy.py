@@ -47,13 +47,16 @@ def _model(sources: int, families: int) -> Any:
         common = pm.Normal("common_slope", 0, SLOPE_SD)
         spread = pm.HalfNormal("slope_spread", SLOPE_SPREAD_SD)
         noise = pm.HalfNormal("model_noise", MODEL_NOISE_SD)
+        # No matrix products: their code finds BLAS in a way that works in one process only.
+        slopes = spread * pm.Normal("z", shape=sources)
         if families:
             # A few families cannot show their own spread, so their prior is fixed and wide.
             member = pm.Data("member", np.zeros((sources, families)), shape=(sources, families))
-            common += (member * pm.Normal("family_effect", 0, SLOPE_SD, shape=families)).sum(axis=1)
-        slopes = pm.Deterministic("slope", common + spread * pm.Normal("z", shape=sources))
+            slopes += (member * pm.Normal("family_effect", 0, SLOPE_SD, shape=families)).sum(axis=1)
+        mean = common * pm.Data("total", np.zeros(2)) + (design * slopes).sum(axis=1)
+        pm.Deterministic("slope", common + slopes)
         variance = error + noise**2
-        misfit = (y - (design * slopes).sum(axis=1)) ** 2 / variance
+        misfit = (y - mean) ** 2 / variance
         pm.Potential("likelihood", -0.5 * (misfit + pm.math.log(variance)).sum())
     return model
 
@@ -94,6 +97,7 @@ def fit_hierarchy(
     design = np.zeros((len(rotate), slots))
     design[:, : member.shape[1]] = rotate @ (member.to_numpy() * models[["x"]].to_numpy(float))
     data = {"y": rotate @ means[keep], "error": np.maximum(error, 1e-12), "design": design}
+    data["total"] = design.sum(axis=1)
     if families:
         data["member"] = np.zeros((slots, len(families)))
         data["member"][: member.shape[1]] = np.transpose(

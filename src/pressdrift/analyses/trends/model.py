@@ -28,14 +28,12 @@ def _model() -> Any:
     with pm.Model() as model:
         sums = pm.Data("sums", np.ones(6))
         n, x_mean, y_mean, sxx, best_slope, residual = (sums[i] for i in range(6))
-        intercept = pm.Normal("intercept", 0, 2)
         slope = pm.Normal("slope", 0, 2)
+        # The intercept's prior is Normal(0, 2). At the mean of x, it is independent of the slope.
+        level = pm.Normal("level", slope * x_mean, 2)
+        pm.Deterministic("intercept", level - slope * x_mean)
         sigma = pm.HalfCauchy("sigma", 1)
-        squares = (
-            residual
-            + n * (y_mean - intercept - slope * x_mean) ** 2
-            + sxx * (slope - best_slope) ** 2
-        )
+        squares = residual + n * (y_mean - level) ** 2 + sxx * (slope - best_slope) ** 2
         pm.Potential("likelihood", -n * pm.math.log(sigma) - squares / (2 * sigma**2))
     return model
 

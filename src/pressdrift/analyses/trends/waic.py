@@ -9,6 +9,10 @@ from scipy.optimize import minimize_scalar
 _KNOTS = 65
 
 
+def _log_mean_exp(values: np.ndarray) -> float:
+    return values.max() + np.log(np.exp(values - values.max()).mean())
+
+
 def pointwise(x: np.ndarray, y: np.ndarray, draws: dict[str, np.ndarray]) -> np.ndarray:
     """Each observation's expected log predictive density and its penalty, as two columns."""
     intercept, slope, sigma = (draws[name].ravel() for name in ("intercept", "slope", "sigma"))
@@ -18,11 +22,16 @@ def pointwise(x: np.ndarray, y: np.ndarray, draws: dict[str, np.ndarray]) -> np.
         knots = np.unique(scores)
         if many := len(knots) > _KNOTS:
             knots = np.linspace(knots[0], knots[-1], _KNOTS)
-        z = (knots[:, None] - intercept - slope * value) / sigma
-        log_density = -0.5 * z**2 - np.log(sigma * np.sqrt(2 * np.pi))
-        penalty = log_density.var(axis=1)
-        top = log_density.max(axis=1)
-        mean = top + np.log(np.exp(log_density - top[:, None]).mean(axis=1))
+        # In each draw the log density is a quadratic in y, here around the mean prediction.
+        predicted = intercept + slope * value
+        shift, powers = (
+            (predicted - predicted.mean()) / sigma,
+            np.vander(knots - predicted.mean(), 3),
+        )
+        constant = -0.5 * shift**2 - np.log(sigma * np.sqrt(2 * np.pi))
+        quadratic = np.array([-0.5 / sigma**2, shift / sigma, constant])
+        penalty = np.vecdot(powers @ np.cov(quadratic, ddof=0), powers)
+        mean = np.array([_log_mean_exp(row @ quadratic) for row in powers])
         exact = np.c_[mean - penalty, penalty]
         terms[x == value] = (
             CubicSpline(knots, exact)(scores) if many else exact[knots.searchsorted(scores)]

@@ -10,7 +10,7 @@ from scipy import sparse
 from pressdrift.arrays import ratio
 from pressdrift.config.analysis import Event
 from pressdrift.lexicons.wordlists import WordLists
-from pressdrift.scores.association import Cosines
+from pressdrift.scores.lookup import locate
 from pressdrift.stats.evidence import VECTORS, Finding, weigh
 from pressdrift.stats.inference import Analysis, Of
 from pressdrift.stats.panel import LabelSets, column_effects
@@ -33,18 +33,19 @@ def word_series(
     labels = pd.Index(dict.fromkeys(listed), dtype=object)
     poles = np.array([labels.isin(attributes[name]) for name in ("pleasant", "unpleasant")])
     has_word, has_label = (np.zeros((len(entries), len(index))) for index in (words, labels))
-    by_period, by_label = np.zeros((2, *has_word.shape)), np.zeros((len(labels), len(words)))
+    by_period = np.zeros((2, *has_word.shape))
+    by_word = np.zeros((len(words), len(labels)), np.float32)
     for period, entry in enumerate(entries):
-        cosines = Cosines(models.load(entry), words, labels)
-        rows, columns = (
-            np.flatnonzero(cosines.known),
-            labels.get_indexer(pd.Index(cosines.labels, dtype=object)),
-        )
-        has_word[period, rows], has_label[period, columns] = 1, 1
-        by_period[:, period, rows] = poles[:, columns] @ cosines.matrix.T
-        by_label[np.ix_(columns, rows)] += cosines.matrix.T
+        model = models.load(entry)
+        (rows, of_words), (columns, known) = (locate(model, w, np.float32) for w in (words, labels))
+        has_word[period], has_label[period] = rows, columns
+        of_labels = np.zeros((len(labels), known.shape[1]), np.float32)
+        of_labels[columns] = known
+        cosines = of_words @ of_labels.T
+        by_period[:, period, rows] = poles.astype(np.float32) @ cosines.T
+        by_word[rows] += cosines
     first, second = (
-        _period_effects(sums, by_label[pole], has_word, has_label[:, pole])
+        _period_effects(sums, by_word.T[pole], has_word, has_label[:, pole])
         for sums, pole in zip(by_period, poles, strict=True)
     )
     return (first - second).T

@@ -131,7 +131,8 @@ def _neighbours_by_term(
     edges = np.zeros(len(uses) + 2, np.int64)
     for row in rows:
         edges[row + 2] += 1
-    edges = edges.cumsum()
+    for row in range(len(uses)):
+        edges[row + 2] += edges[row + 1]
     spans, shares = np.empty((len(rows), 4), np.int32), np.empty(len(rows), np.float32)
     sentence = 0
     for use in range(len(rows)):
