@@ -68,9 +68,7 @@ def kernel(function: Any) -> Callable[..., Any]:
             variant = repr((sources, numba.__version__, processor(), constants, signature))
             digest = hashlib.sha256(variant.encode()).hexdigest()[:20]
             function.__qualname__ = f"{function.__name__}_{digest}"
-            dispatcher = numba.njit(
-                function, cache=True, error_model="numpy", nogil=True, no_cfunc_wrapper=True
-            )
+            dispatcher = numba.njit(cache=True, error_model="numpy", nogil=True)(function)
             try:
                 dispatcher.compile(signature)
             except EOFError, pickle.UnpicklingError:  # A file in the cache was cut short.

@@ -88,5 +88,7 @@ def data_of(figure: Figure) -> pd.DataFrame:
     An artist's `gid` names its series, and a text with a `gid` names the point at its place.
     """
     parts = [p for axis in figure.axes if axis.get_label() != "<colorbar>" for p in _parts(axis)]
-    table = pd.DataFrame({c: [*chain.from_iterable(part[c] for part in parts)] for c in _COLUMNS})
-    return table.dropna(subset=["x", "y"]).dropna(axis=1, how="all")
+    columns = {c: [*chain.from_iterable(part[c] for part in parts)] for c in _COLUMNS}
+    drawn = ~np.isnan([columns["x"], columns["y"]]).any(axis=0)
+    arrays = {c: np.array(v, float if c in _NUMBERS else object)[drawn] for c, v in columns.items()}
+    return pd.DataFrame({c: values for c, values in arrays.items() if pd.notna(values).any()})

@@ -1,5 +1,6 @@
 """Tidy tables, as Parquet for jobs and as CSV for users."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -59,20 +60,27 @@ def join_notes(*notes: object) -> str | None:
 
 
 def _replace_text(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFrame:
-    return table.assign(
-        **{
-            column: table[column].astype("str").str.replace(pattern, replacement, regex=True)
-            for column in TEXT_COLUMNS.intersection(table.columns)
-        }
+    texts = (table[column].astype("str") for column in TEXT_COLUMNS.intersection(table.columns))
+    changed = (
+        t for t in texts if any(map(re.compile(pattern).match, t.dropna().unique().tolist()))
     )
+    return table.assign(
+        **{str(t.name): t.str.replace(pattern, replacement, regex=True) for t in changed}
+    )
+
+
+def _years(days: pd.Series) -> pd.Series:
+    codes, distinct = pd.factorize(days, use_na_sentinel=False)
+    return pd.Series(pd.to_numeric(pd.Index(distinct, dtype="str").str[:4])[codes], days.index)
 
 
 def with_years(table: pd.DataFrame) -> pd.DataFrame:
     """Periods have `start` and `end` for users, and their days in the last columns."""
     years = {day: year for day, year in _YEARS.items() if day in table and year not in table}
     days = [str(column) for column in table if str(column).startswith(("first_day", "last_day"))]
-    dated = table.assign(**{day: pd.to_numeric(table[day].astype("str").str[:4]) for day in years})
-    dated = dated.rename(columns=years)
+    if not days:
+        return table
+    dated = table.assign(**{day: _years(table[day]) for day in years}).rename(columns=years)
     return dated.drop(columns=days, errors="ignore").assign(**{day: table[day] for day in days})
 
 

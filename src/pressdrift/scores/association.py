@@ -47,16 +47,14 @@ class Cosines:
         self._distinct, rows = distinct, found[self.known]
         self.labels = [*compress(self._asked, self._has_label)]
         self.counts = counts_of(model, rows)
-        self._of_words = unit_rows(model, rows)
+        # Scaling their few scores takes less than scaling the words' vectors.
+        self._of_words = np.asarray(model.vectors)[rows].astype(float)
+        self._lengths = np.sqrt(np.vecdot(self._of_words, self._of_words))[:, None]
         self._of_labels = unit_rows(model, of_labels[self._has_label])
 
     @cached_property
     def words(self) -> pd.Index:
         return pd.Index([*compress(self._distinct, self.known)], dtype=object, name="word")
-
-    @cached_property
-    def matrix(self) -> np.ndarray:
-        return self._of_words @ self._of_labels.T
 
     def _weighted(self, label_sets: Sequence[Labels]) -> tuple[np.ndarray, np.ndarray]:
         """The sets' labels (columns) and their weights. No other label moves a score's last bit."""
@@ -72,6 +70,7 @@ class Cosines:
     def _means(self, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
         is_few = len(weights) <= weights.shape[1]
         means = self._of_words @ labels @ weights if is_few else self._of_words @ (labels @ weights)
+        means /= self._lengths
         means[:, ~weights.any(axis=0)] = np.nan
         return means
 

@@ -23,7 +23,7 @@ _REPEATED = 2**31
 
 @numba.njit
 def _extend(
-    ids: np.ndarray, at: int, room: int, recent: np.ndarray, earlier: int, step: int
+    ids: np.ndarray, at: int, room: int, recent: np.ndarray, earlier: int, step: np.int64
 ) -> tuple[int, int]:
     """The best score from `at` and `earlier` on, and the words that it takes, at most `room`."""
 

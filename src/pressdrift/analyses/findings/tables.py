@@ -109,7 +109,5 @@ def evidence_table(findings: Sequence[Finding]) -> pd.DataFrame:
 
 
 def curves_table(findings: Sequence[Finding]) -> pd.DataFrame:
-    parts = (
-        pd.DataFrame(f.curve).assign(**{k: f.row.get(k) for k in KEYS}) for f in findings if f.curve
-    )
+    parts = (pd.DataFrame(f.curve | {k: f.row.get(k) for k in KEYS}) for f in findings if f.curve)
     return stack(parts, CURVES)

@@ -10,7 +10,9 @@ _KNOTS = 65
 
 
 def _log_mean_exp(values: np.ndarray) -> float:
-    return values.max() + np.log(np.exp(values - values.max()).mean())
+    """Single precision is far faster, and far finer than the error of sampling."""
+    top = values.max()
+    return top + np.log(np.exp(values - top, dtype=np.float32).mean(dtype=float))
 
 
 def pointwise(x: np.ndarray, y: np.ndarray, draws: dict[str, np.ndarray]) -> np.ndarray:

@@ -1,6 +1,6 @@
 """The WEAT series of each group, and the paper's t-test of each event on it."""
 
-from itertools import product
+from itertools import chain, product
 
 import pandas as pd
 
@@ -26,20 +26,19 @@ def weat_table(model: Vectors, lists: WordLists) -> pd.DataFrame:
     """A row per label that the model has; one empty row for a group that has none."""
     scores = label_weat(
         model, lists.labels, lists.attributes["pleasant"], lists.attributes["unpleasant"]
-    )
+    ).to_dict()
     lacking = [name for name, words in lists.attributes.items() if not present(model, words)]
     reason = f"no {' or '.join(lacking)} word is in the model" if lacking else None
 
-    def part(group: str) -> pd.DataFrame:
-        labels = present(model, lists.groups[group])
+    def rows(group: str) -> list[dict]:
+        labels = [label for label in lists.groups[group] if label in scores]
         if not labels:
-            return pd.DataFrame({"group": [group], "note": f"no label of {group} is in the model"})
+            return [{"group": group, "note": f"no label of {group} is in the model"}]
         absent = without(lists.groups[group], labels)
         note = join_notes(reason, absent and f"{group} lacks {format_list(absent)}")
-        values = scores[labels].to_numpy()
-        return pd.DataFrame({"group": group, "label": labels, "weat": values, "note": note})
+        return [{"group": group, "label": w, "weat": scores[w], "note": note} for w in labels]
 
-    return stack(map(part, lists.groups), ["group", "label", "weat", "note"])
+    return from_rows(chain(*map(rows, lists.groups)), ["group", "label", "weat", "note"])
 
 
 def score_weat(models: Catalogue, lists: WordLists) -> Tables:
