@@ -1,6 +1,5 @@
 """Steps at dated events, turns, gaps between sources, movers and outside series."""
 
-from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
@@ -280,24 +279,3 @@ def test_other_events_do_not_change_a_turn(armistice):
     turns = [of_kind(study.changes(LISTS), "turn").iloc[0] for study in (armistice, plain)]
     assert turns[0]["date"] == turns[1]["date"]
     assert turns[0]["estimate"] == pytest.approx(turns[1]["estimate"], rel=0.05)
-
-
-@pytest.mark.parametrize("vectors", ["shared", "separate"])
-def test_a_comparisons_numbers_do_not_depend_on_the_other_comparisons(tmp_path, vectors):
-    study = train(tmp_path, newspaper(3), vectors, controls={"shuffles": 3})
-    others = {"town": TOPICS[1], "country": TOPICS[2]}
-    both = replace(
-        LISTS,
-        groups=others | LISTS.groups,
-        comparisons={"place": ("town", "country")} | LISTS.comparisons,
-    )
-    for ask in (
-        lambda lists: study.judge(lists)[0],
-        lambda lists: study.changes(lists)["findings"],
-    ):
-        alone, beside = (
-            ask(lists).query("comparison == 'gender'")[["estimate", "p", "placebo_rank"]]
-            for lists in (LISTS, both)
-        )
-        assert alone.notna().all(axis=None)
-        assert beside.to_numpy() == pytest.approx(alone.to_numpy(), rel=1e-9)

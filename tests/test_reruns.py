@@ -8,6 +8,8 @@ import sys
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 from studies import (
+    BAD,
+    GOOD,
     LAST_YEAR,
     ROOT,
     append,
@@ -86,6 +88,27 @@ def test_a_lexicon_edit_refreshes_tables_and_figures_and_retrains_nothing(folder
     assert after["valence.csv"] == before["valence.csv"]
     assert figure.read_bytes() != picture
     assert trained(folder) == models
+
+
+def test_tables_after_a_label_edit_are_those_of_a_fresh_run(folder):
+    groups = {"woman": "lexicons/woman.txt", "man": "lexicons/man.txt", "good": GOOD, "bad": BAD}
+    comparisons = {"gender": ["woman", "man"], "mood": ["good", "bad"]}
+    edit_config(
+        folder,
+        groups=groups,
+        comparisons=comparisons,
+        measures={},
+        targets={"t": "lexicons/jobs.txt"},
+    )
+    snakemake(folder, "tables")
+    kept = {*folder.glob("results/*/work/kept/bias_findings/*")}
+    append(folder / "lexicons/man.txt", "xaa\n")
+    snakemake(folder, "tables")
+    edited = tables(folder)
+    assert len(kept & {*folder.glob("results/*/work/kept/bias_findings/*")}) == 1
+    shutil.rmtree(folder / "results/herald/work")
+    snakemake(folder, "tables")
+    assert tables(folder) == edited
 
 
 def test_a_new_event_and_a_figure_option_rerun_no_scores(folder):

@@ -1,10 +1,9 @@
 """Word vectors in memory, and gensim's files of them."""
 
 import pickle
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,6 @@ import numpy as np
 
 from pressdrift.errors import UserError
 from pressdrift.files import damaged, reading_stored
-from pressdrift.word_index import IndexedWords
 
 _LARGE = 10 * 2**20
 """The size of an array that gensim saves in a file of its own."""
@@ -35,21 +33,15 @@ class Vectors:
     index_to_key: Sequence[str]
     vectors: np.ndarray
     expandos: dict[str, np.ndarray]
-    """Holds `count`, each word's frequency, where that is known."""
+    """Holds `count`, each word's frequency, where that is known.
+
+    It may hold `is_rare`, for words that serve as labels but get no score."""
     transform: np.ndarray | None = None
     """In the base of shared vectors, the matrix from a word's mean context to its vector."""
-    min_count: int = 0
-    """Words with fewer uses serve as labels, but get no score."""
 
     @cached_property
     def key_to_index(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.index_to_key)}
-
-    def rows(self, words: Iterable[str]) -> np.ndarray:
-        """Each word's, or -1."""
-        if isinstance(self.index_to_key, IndexedWords):
-            return self.index_to_key.rows(words)
-        return np.fromiter(map(self.key_to_index.get, words, repeat(-1), strict=False), np.intp)
 
     def __len__(self) -> int:
         return len(self.index_to_key)

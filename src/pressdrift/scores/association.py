@@ -40,8 +40,8 @@ class Cosines:
         self._asked = tuple(dict.fromkeys(labels))
         found, of_labels = find(model, distinct), find(model, self._asked)
         self._has_label, self._label_rows = of_labels >= 0, (of_labels >= 0).cumsum() - 1
-        if model.min_count:
-            found[np.append(model.expandos["count"], 0)[found] < model.min_count] = -1
+        if "is_rare" in model.expandos:
+            found[np.append(model.expandos["is_rare"], True)[found]] = -1
         self.known = found >= 0
         """Whether each of the distinct words has a row."""
         self._distinct, rows = distinct, found[self.known]

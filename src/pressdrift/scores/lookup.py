@@ -1,17 +1,22 @@
 """Looking words up in a model. A word with an all-zero vector counts as missing."""
 
 from collections.abc import Iterable, Sequence
-from itertools import compress
+from itertools import compress, repeat
 
 import numpy as np
 import pandas as pd
 
 from pressdrift.vectors import Vectors
+from pressdrift.word_index import IndexedWords
 
 
 def find(model: Vectors, words: Iterable[str]) -> np.ndarray:
     """Each word's row, or -1."""
-    rows = model.rows(words.tolist() if isinstance(words, pd.Index) else words)
+    listed = words.tolist() if isinstance(words, pd.Index) else words
+    if isinstance(model.index_to_key, IndexedWords):
+        rows = model.index_to_key.rows(listed)
+    else:
+        rows = np.fromiter(map(model.key_to_index.get, listed, repeat(-1), strict=False), np.intp)
     places, vectors = np.flatnonzero(rows >= 0), np.asarray(model.vectors)
     # The first number nearly always settles it, which spares reading whole rows from disk.
     if len(places := places[vectors[rows[places], 0] == 0]):
@@ -71,7 +76,7 @@ def neighbours(
     found = present(model, words)
     vectors = np.asarray(model.vectors[:among])
     lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-12)
-    rows = model.rows(found)
+    rows = find(model, found)
     scores = model.vectors[rows] @ vectors.T / lengths
     scores[rows < among, rows[rows < among]] = -np.inf
     number = min(number, len(vectors) - 1)

@@ -179,12 +179,12 @@ class Shuffles:
         if self.shares is TWO_HALVES:
             periods, least = np.arange(self.issues) % 2, least // 2
         hands = deal(periods, self._runs.tokens[self._used], self._seed, deals)
-        is_known = np.array([word in known for word in wanted], bool)
+        is_unknown = np.array([word not in known for word in wanted], bool)
         for vectors, counts in _dealt(hands, parts):
-            vectors[(counts < least) & (np.arange(len(wanted)) >= len(self._labels))] = 0
-            counts *= is_known
+            is_rare = (counts < least) | is_unknown
+            vectors[is_rare & (np.arange(len(wanted)) >= len(self._labels))] = 0
             models = {
-                start: Vectors(wanted, vectors[i], {"count": counts[i]}, min_count=max(least, 1))
+                start: Vectors(wanted, vectors[i], {"count": counts[i], "is_rare": is_rare[i]})
                 for i, start in enumerate(self.shares)
             }
             for model in models.values():
