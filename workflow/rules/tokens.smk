@@ -34,7 +34,7 @@ if study.corpus:
             job="tokenise/{key}",
         threads: lambda w: files.threads_of(w.key)
         resources:
-            **needs.declare(lambda w: needs.for_shard(files.shards[w.key])),
+            **needs.declare(lambda w: needs.for_shard(files.shards[w.key], files.threads_of(w.key))),
         group:
             "prepare"
 

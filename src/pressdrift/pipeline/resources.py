@@ -34,8 +34,8 @@ def declare(need: Callable[[Any], Need]) -> dict[str, Callable[[Any, int], int]]
     }
 
 
-def for_shard(shard: Shard) -> Need:
-    return Need(JOB_MEGABYTES + 300 * shard.threads + 30 * shard.seconds**0.7, shard.seconds)
+def for_shard(shard: Shard, threads: int) -> Need:
+    return Need(JOB_MEGABYTES + 300 * threads + 30 * shard.seconds**0.7, shard.seconds)
 
 
 def for_corpus(run: Run) -> Need:

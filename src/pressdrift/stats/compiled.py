@@ -14,14 +14,14 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-import xxhash
 from numba.core.codegen import JITCPUCodegen
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 from pressdrift.compiling import processor
-from pressdrift.files import atomic_write, fingerprint
+from pressdrift.files import fingerprint
+from pressdrift.kept import keep, read_kept
 
 _COMPILERS = ("llvmlite", "numba", "numpy", "nutpie", "pymc", "pytensor")
 
@@ -84,12 +84,9 @@ def compile_model(build: Callable[..., Any], *sizes: int) -> Any:
     ]
     key = fingerprint(build.__name__, sizes, sources, machine)
     path = Path(folder, "pymc", key)
-    with suppress(OSError):
-        stored = path.read_bytes()
-        if stored[:16] == xxhash.xxh3_128_digest(stored[16:]):
-            return pickle.loads(stored[16:])
+    if stored := read_kept(path, key):
+        return pickle.loads(stored["code"].data)
     code = _compile(build(*sizes))
-    # Another job may be writing the same file, or the cache may be read-only.
-    with suppress(OSError), atomic_write(path) as file:
-        file.write_bytes(xxhash.xxh3_128_digest(code) + code)
+    with suppress(OSError):  # The cache may be read-only.
+        keep(path, key, code=np.frombuffer(code, np.uint8))
     return pickle.loads(code)
