@@ -1,6 +1,7 @@
 """What a job leaves for later ones. Losing it costs only time."""
 
 import json
+import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -34,7 +35,7 @@ def read_kept(path: Path, key: str, number: int | None = None) -> Arrays:
     with suppress(Exception):
         content, arrays = np.memmap(path, mode="r").data, {}
         for name, kind, shape, start, check in json.loads(bytes(content[:_INDEX]))[:number]:
-            arrays[name] = np.ndarray(shape, kind, content, start)
+            arrays[name] = np.frombuffer(content, kind, math.prod(shape), start).reshape(shape)
             if check != key_of(key, name, arrays[name]):
                 return {}
         return arrays

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -58,13 +59,11 @@ def _save(name: str, value: Any, outputs: Mapping[str, Path]) -> None:
         write_json(outputs[name], value)
 
 
-def _state(given: dict[str, Any], hints: dict[str, Any]) -> list[Any]:
-    """What an analysis is given but its lists. A file counts by its time, as for Snakemake."""
-    return [
-        Path(given[name]).stat().st_mtime_ns if name in ("models", "vocabulary") else given[name]
-        for name in hints
-        if name != "lists"
-    ]
+def _state(job: Job, settings: dict[str, Any]) -> list[Any]:
+    """All that a job is given but its lists. A file counts by its time, as for Snakemake."""
+    files = (paths for name, paths in job.inputs.items() if name != "settings")
+    paths = chain.from_iterable([f] if isinstance(f, str) else f for f in files)
+    return [settings | {"lists": None}, [Path(path).stat().st_mtime_ns for path in paths]]
 
 
 def _call(name: str, given: dict[str, Any], outputs: dict[str, Path], layout: Layout) -> None:
@@ -94,7 +93,7 @@ def _call(name: str, given: dict[str, Any], outputs: dict[str, Path], layout: La
         if given.get("in_parts"):
             from pressdrift.analyses.parts import analyse_changed
 
-            function = partial(analyse_changed, function, kept, _state(given, hints))
+            function = partial(analyse_changed, function, kept, given["state"])
         result: Any
         if len(given.get("languages", ())) > 1 and given.get("by_language", "lists" in hints):
             from pressdrift.analyses.languages import analyse_each, draw_each
@@ -138,6 +137,8 @@ def run_job(job: Job) -> None:
     console.addHandler(MessageFile(layout.messages, job.rule, job.given["seconds"]))
     given = {"layout": layout, "forced_at": settings["forced_at"]}
     given |= job.given | settings["values"] | job.inputs
+    if given.get("in_parts"):
+        given["state"] = _state(job, settings["values"])
     try:
         with user_errors():
             _call(given["function"], given, job.outputs, layout)
