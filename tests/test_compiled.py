@@ -51,6 +51,6 @@ def test_a_damaged_or_edited_model_is_compiled_again(tmp_path, monkeypatch):
 
     assert (load(1), load(1), len(calls)) == ((1, ()), (1, ()), 1)
     (stored,) = tmp_path.glob("pymc/*")
-    stored.write_bytes(stored.read_bytes()[:1027])
+    stored.write_bytes(stored.read_bytes()[:-3])
     assert (load(1), load(1), len(calls)) == ((1, ()), (1, ()), 2)
     assert (load(2), load(2, 5), len(calls)) == ((2, ()), (2, (5,)), 4)

@@ -36,7 +36,7 @@ def test_no_damage_to_a_file_gives_another_result(tmp_path):
     for place in range(len(whole)):
         path.write_bytes(whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
         asked(Kept(tmp_path), 123)
-    for size in range(0, whole.rindex(b"15129") + 5, 50):
+    for size in range(0, len(whole), 50):
         path.write_bytes(whole[:size])
         assert asked(Kept(tmp_path), 123) == [123]
 

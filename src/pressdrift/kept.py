@@ -46,14 +46,15 @@ def keep(path: Path, key: str, **given: Any) -> None:
     """An index, and then the arrays' bytes. They are read with no copy, unlike a zip file's."""
     arrays, index, start = {n: np.ascontiguousarray(a) for n, a in given.items()}, [], _INDEX
     for name, array in arrays.items():
+        start += -start % _ALIGNMENT
         index.append((name, array.dtype.str, array.shape, start, key_of(key, name, array)))
-        start += array.nbytes + -array.nbytes % _ALIGNMENT
+        start += array.nbytes
     # Another job that writes the same file may take this one's place.
     with suppress(FileNotFoundError), atomic_write(path) as partial, partial.open("wb") as file:
         file.write(json.dumps(index).encode().ljust(_INDEX))
         for array in arrays.values():
+            file.write(bytes(-file.tell() % _ALIGNMENT))
             file.write(array.data)
-            file.write(bytes(-array.nbytes % _ALIGNMENT))
 
 
 def _as_text(value: Any) -> Arrays:
