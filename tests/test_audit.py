@@ -105,6 +105,15 @@ def test_the_audit_warns_of_words_that_are_not_what_they_seem(tmp_path):
     }
 
 
+def test_a_name_has_an_example_and_no_sentence_runs_on_into_the_next_document(tmp_path):
+    common = " ".join(words("w", 30) * 9)
+    texts = {f"1950-01-0{day}": f"Cook spoke, {day * 'a'} met Mrs." for day in range(1, 7)}
+    texts["1950-02-01"] = f"{common} " + "I saw Mr. Driver go. " * 4
+    names = audit(tmp_path, texts, WordLists({"g": ["cook"]}))["names"].set_index("word")
+    assert "cook" not in names.index
+    assert names.loc["driver", ["names", "uses", "example"]].tolist() == [4, 4, "Mr. Driver"]
+
+
 def test_the_quality_of_ocr_needs_no_dictionary(tmp_path):
     rng, pool = np.random.default_rng(0), words("longword", 250)
     errors = {1950: 0, 1960: 0.05, 1970: 0.2}

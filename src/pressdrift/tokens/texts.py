@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from compression import zstd
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +36,7 @@ class Text(NamedTuple):
 def _letters_before(text: str) -> np.ndarray:
     """For each character, how many letters the tokeniser has seen before it."""
     codes = np.frombuffer(text.encode("utf-32-le"), "<u4")
-    for code in np.unique(codes[_LETTERS_IN.take(codes) < 0]).tolist():
+    for code in {*codes[_LETTERS_IN.take(codes) < 0].tolist()}:
         _LETTERS_IN[code] = len(regex.findall(_LETTER, normalise(chr(code))))
     return bounds_of(_LETTERS_IN.take(codes))
 
@@ -56,31 +57,31 @@ def _citations(store: TokenStore, documents: pd.DataFrame, *columns: str) -> pa.
     return table.take(pc.index_in(offsets, table["offset"]))
 
 
+def _printed(store: TokenStore, documents: pd.DataFrame) -> Iterator[str]:
+    places = _citations(store, documents, "text_offset", "text_size").select([1, 2])
+    with (path := store.folder / "texts.zst").open("rb") as file:
+        for offset, size in zip(*places.to_pydict().values(), strict=True):
+            file.seek(offset)
+            try:
+                yield zstd.decompress(file.read(size)).decode()
+            except zstd.ZstdError:
+                raise damaged(path) from None
+
+
 def texts_of(store: TokenStore, documents: pd.DataFrame) -> Iterator[Text]:
     """The stored words stand in where the store is of a release that kept no text."""
-    places = _citations(store, documents, "text_offset", "text_size") if store.has_texts else None
-    frames = zip(*places.select([1, 2]).to_pydict().values(), strict=True) if places else None
+    printed = _printed(store, documents) if store.has_texts else repeat("")
     for ids, bounds in store.read(documents, as_spelt=True):
         distinct, inverse = np.unique(ids, return_inverse=True)
         words = store.words.take(distinct)
         letters = pc.count_substring_regex(words, _LETTER).to_numpy()
-        for own in np.split(inverse, bounds[1:-1]):
-            text = _unpack(store, *next(frames)) if frames else ""
+        for own, text in zip(np.split(inverse, bounds[1:-1]), printed, strict=False):
             before, edges = _letters_before(text), bounds_of(letters[own])
             if before[-1] != edges[-1]:
                 yield _of_words(words.take(own).to_pylist())
             else:
                 starts = before.searchsorted(edges[:-1], "right") - 1
                 yield Text(text, starts, before.searchsorted(edges[1:]))
-
-
-def _unpack(store: TokenStore, offset: int, size: int) -> str:
-    with (path := store.folder / "texts.zst").open("rb") as file:
-        file.seek(offset)
-        try:
-            return zstd.decompress(file.read(size)).decode()
-        except zstd.ZstdError:
-            raise damaged(path) from None
 
 
 def cite(store: TokenStore, documents: pd.DataFrame) -> pd.DataFrame:
