@@ -207,6 +207,9 @@ def test_table_passes_the_seed_on(name):
     model = model_of({word: rng.normal(size=20) for words in lists for word in words})
     first, again, other = (MEASURES[name](model, *lists, seed).p for seed in (1, 1, 2))
     assert first == again != other
+    value, effect_size, _ = MEASURES[name](model, *lists, 1)
+    untested = MEASURES[name](model, *lists, None)
+    assert untested == pytest.approx((value, effect_size, nan), nan_ok=True)
 
 
 @given(tenths, tenths, st.sampled_from(ALTERNATIVES))

@@ -41,7 +41,7 @@ def weat(
     ddof: int = 1,
     alternative: Alternative = "two-sided",
     resamples: int = RESAMPLES,
-    seed: int = 0,
+    seed: int | None = 0,
 ) -> Measurement:
     """Word Embedding Association Test (Caliskan, Bryson and Narayanan 2017).
 
@@ -70,7 +70,7 @@ def sc_weat(
     ddof: int = 1,
     alternative: Alternative = "two-sided",
     resamples: int = RESAMPLES,
-    seed: int = 0,
+    seed: int | None = 0,
 ) -> Measurement:
     """Single-category WEAT; for one target, the WEFAT of Caliskan, Bryson and Narayanan (2017).
 
@@ -192,13 +192,15 @@ def _compare_means(
     ddof: int,
     alternative: Alternative,
     resamples: int,
-    seed: int,
+    seed: int | None,
 ) -> Measurement:
     difference = float(first.mean() - second.mean())
     spread = float(np.concatenate([first, second]).std(ddof=ddof))
     # One value a side always gives the same effect size and p, whatever the values.
     if spread < _NEGLIGIBLE or len(first) + len(second) < 3:
         return Measurement(difference)
+    if seed is None:
+        return Measurement(difference, difference / spread)
     p = permutation_p(first, second, alternative=alternative, resamples=resamples, seed=seed)
     return Measurement(difference, difference / spread, p)
 
@@ -221,14 +223,19 @@ def _probability_of_first(a: np.ndarray, b: np.ndarray, x: np.ndarray) -> np.nda
     return expit(x @ fit.x)
 
 
-MeasureFunction = Callable[[Vectors, Words, Words, Words, Words, int], Measurement]
+MeasureFunction = Callable[[Vectors, Words, Words, Words, Words, int | None], Measurement]
 
 
 def _for_table(measure: MeasureFunction) -> MeasureFunction:
     """Leave the groups' own labels out of the targets, as the bias table does."""
 
     def measure_without_labels(
-        model: Vectors, first: Words, second: Words, targets: Words, contrast: Words, seed: int
+        model: Vectors,
+        first: Words,
+        second: Words,
+        targets: Words,
+        contrast: Words,
+        seed: int | None,
     ) -> Measurement:
         labels = {*first, *second}
         x, y = ([word for word in words if word not in labels] for words in (targets, contrast))
