@@ -10,12 +10,13 @@ from scipy.spatial import distance
 from stores import random_model
 from studies import words
 
-from pressdrift.analyses.bias.scores import bias_table
-from pressdrift.analyses.traits.tables import association_table
-from pressdrift.analyses.weat.tables import weat_table
+from pressdrift.analyses.bias.scores import bias_blocks
+from pressdrift.analyses.traits.tables import association_blocks
+from pressdrift.analyses.weat.tables import weat_rows
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.scores.association import bias, label_weat, mac
 from pressdrift.scores.lookup import neighbours
+from pressdrift.tables import from_blocks
 
 WORDS = words("w", 30)
 A, B, TARGETS = WORDS[:4], WORDS[4:7], WORDS[7:]
@@ -64,7 +65,7 @@ def test_missing_labels_are_named_and_the_others_used():
     model = random_model(WORDS)
     model.vectors[0] = 0
     lists = WordLists({"a": [*A, "gone"], "b": B[:1]}, {"c": ("a", "b")}, {"t": TARGETS})
-    table = bias_table(model, lists, "euclidean")
+    table = from_blocks(bias_blocks(model, lists, "euclidean"), ["bias", "note"])
     assert np.allclose(table["bias"], bias(model, TARGETS, A[1:], B[:1]))
     assert set(table["note"]) == {f"a lacks {A[0]}, gone"}
 
@@ -75,9 +76,9 @@ def test_a_group_with_no_label_gets_empty_values_and_the_reason():
     lists = WordLists(groups, {"c": ("a", "b")}, {"t": TARGETS}, traits, attributes)
     model = random_model(WORDS)
     for table, column in (
-        (bias_table(model, lists, "euclidean"), "bias"),
-        (association_table(model, lists), "diff_mac"),
-        (weat_table(model, lists).query("group == 'b'"), "weat"),
+        (from_blocks(bias_blocks(model, lists, "euclidean"), ["bias", "note"]), "bias"),
+        (from_blocks(association_blocks(model, lists), ["diff_mac", "note"]), "diff_mac"),
+        (pd.DataFrame(weat_rows(model, lists)).query("group == 'b'"), "weat"),
     ):
         assert len(table)
         assert table[column].isna().all()

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from pressdrift.files import atomic_write, reading_stored
 
@@ -22,6 +25,8 @@ _YEARS = {"first_day": "start", "last_day": "end"}
 _YEARS |= {"first_day_a": "start_a", "first_day_b": "start_b"}
 
 Tables = dict[str, pd.DataFrame]
+Block = dict[str, Any]
+"""Some rows of a table: a sequence for each column, or one value for all of them."""
 
 
 def stack(parts: Iterable[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
@@ -36,6 +41,21 @@ def stack(parts: Iterable[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
 
 def from_rows(rows: Iterable[dict], columns: list[str]) -> pd.DataFrame:
     return stack([pd.DataFrame(list(rows))], columns)
+
+
+def from_blocks(blocks: Iterable[Block], columns: list[str]) -> pd.DataFrame:
+    """Like `stack`, but a table for each part would take longer than most scores do."""
+    sized = [(block, max(map(len, filter(is_list_like, block.values())))) for block in blocks]
+
+    def column(name: str) -> Any:
+        values, sizes = zip(*((block.get(name, np.nan), n) for block, n in sized if n), strict=True)
+        if any(map(is_list_like, values)):
+            joined = np.concatenate([*map(np.broadcast_to, values, sizes, strict=True)])
+            return joined.tolist() if joined.dtype == object else joined  # So None becomes NaN.
+        return pd.Series(values).repeat([*sizes]).array
+
+    has_rows = any(size for _, size in sized)
+    return stack([pd.DataFrame({name: column(name) for name in columns if has_rows})], columns)
 
 
 def where(table: pd.DataFrame, **values: object) -> pd.DataFrame:

@@ -150,10 +150,6 @@ class Catalogue:
     def each(self, resolution: str, *kinds: Kind) -> Iterator[tuple[PlannedModel, Vectors]]:
         return ((entry, self.load(entry)) for entry in self.select(resolution, *kinds))
 
-    def score(self, scorer: Callable[[Vectors], Any], resolution: str, *kinds: Kind) -> list[Any]:
-        """A table for each real model and each control of the given kinds."""
-        return [scorer(model).assign(**e.place) for e, model in self.each(resolution, *kinds)]
-
 
 def check_families(families: dict[str, list[str]], models: list[PlannedModel]) -> list[str]:
     """A line on each member that is no source."""

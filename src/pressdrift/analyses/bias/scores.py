@@ -12,37 +12,23 @@ from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.scores.association import Cosines, without
 from pressdrift.scores.lookup import unit_vectors
 from pressdrift.stats.inference import t_test
-from pressdrift.tables import from_rows, stack
+from pressdrift.tables import Block, from_rows, stack
 from pressdrift.vectors import Vectors
 
-BIAS = [*LIST, "word", "count", "bias", "distance_first", "distance_second", "note"]
 
-
-def bias_table(model: Vectors, lists: WordLists, distance: str) -> pd.DataFrame:
-    """A row per comparison and target word that the model has."""
+def bias_blocks(model: Vectors, lists: WordLists, distance: str) -> Iterator[Block]:
+    """For each comparison and target, a row per word that the model has."""
     cosines = Cosines(model, lists.target_words, lists.labels)
-
-    def parts() -> Iterator[pd.DataFrame]:
-        for comparison in lists.comparisons:
-            groups = lists.compared(comparison)
-            first, second = groups.values()
-            distances = cosines.distance([first, second], distance)
-            scores = pd.DataFrame(
-                {
-                    "comparison": comparison,
-                    "word": cosines.words,
-                    "count": cosines.counts,
-                    "bias": cosines.bias([first], [second], distance)[:, 0],
-                    "distance_first": distances[:, 0],
-                    "distance_second": distances[:, 1],
-                    "note": cosines.missing(groups),
-                }
-            )
-            for target, words in lists.targets.items():
-                rows = cosines.words.get_indexer(pd.Index(without(words, chain(first, second))))
-                yield scores.iloc[rows[rows >= 0]].assign(target=target)
-
-    return stack(parts(), BIAS)
+    for comparison in lists.comparisons:
+        groups = lists.compared(comparison)
+        first, second = groups.values()
+        near, far = cosines.distance([first, second], distance).T
+        scores = {"word": cosines.words.to_numpy(), "count": cosines.counts, "bias": far - near}
+        scores |= {"distance_first": near, "distance_second": far}
+        same = {"comparison": comparison, "note": cosines.missing(groups)}
+        for target, words in lists.targets.items():
+            rows = cosines.words.get_indexer(pd.Index(without(words, chain(first, second))))
+            yield same | {"target": target} | {k: v[rows[rows >= 0]] for k, v in scores.items()}
 
 
 def variance_table(model: Vectors, lists: WordLists) -> pd.DataFrame:

@@ -1,14 +1,15 @@
 """Wevers's bias per word, its mean per period with the noise band, and the words that moved."""
 
+import numpy as np
 import pandas as pd
 
 from pressdrift.analyses.bias import LIST
-from pressdrift.analyses.bias.scores import bias_table, standardise, variance_table, word_shifts
+from pressdrift.analyses.bias.scores import bias_blocks, standardise, variance_table, word_shifts
 from pressdrift.config.study import ALL_SOURCES
 from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.stats.noise import with_controls
 from pressdrift.stats.spread import noise_band, with_intervals
-from pressdrift.tables import Tables, ordered, stack, without_lone_total
+from pressdrift.tables import Tables, from_blocks, from_rows, ordered, stack, without_lone_total
 from pressdrift.training.catalogue import COARSE, PERIOD, REAL, Catalogue, Kind, kind
 
 _WORDS = [
@@ -40,19 +41,21 @@ def _means(sums: pd.DataFrame, bias: pd.DataFrame) -> pd.DataFrame:
 def score_bias(models: Catalogue, lists: WordLists, distance: str) -> Tables:
     words, sums, variances = [], [], []
     for entry, model in with_controls(models, lists):
-        scores = bias_table(model, lists, distance)
-        totals = scores.groupby(LIST, as_index=False, sort=False)["bias"]
-        sums.append(totals.agg(total="sum", n="count").assign(**entry.place))
-        if kind(entry.variant) != Kind.SHUFFLE:
-            words.append(scores.assign(**entry.place))
+        for block in (block | entry.place for block in bias_blocks(model, lists, distance)):
+            if len(values := block["bias"]):
+                totals = {"total": np.nansum(values), "n": np.isfinite(values).sum()}
+                sums.append({name: block[name] for name in _MEANS} | totals)
+            if kind(entry.variant) != Kind.SHUFFLE:
+                words.append(block)
         if entry.variant == REAL:
             variances.append(variance_table(model, lists).assign(**entry.place))
-    bias = ordered(with_intervals(stack(words, _WORDS), [*LIST, *PERIOD, "word"], "bias"), *LIST)
+    scores = from_blocks(words, _WORDS)
+    bias = ordered(with_intervals(scores, [*LIST, *PERIOD, "word"], "bias"), *LIST)
     bias["bias_z"] = standardise(bias["bias"], bias, bias)
     no_spread = bias["bias_z"].isna() & bias["bias"].notna()
     bias["note"] = bias["note"].astype("str").mask(no_spread, _NO_SPREAD)
     variance = stack(variances, ["target", *PERIOD, "variance", "n", "note"])
-    means = _means(stack(sums, [*_MEANS, "total", "n"]), bias)
+    means = _means(from_rows(sums, [*_MEANS, "total", "n"]), bias)
     shifts = word_shifts(bias.assign(x=bias["first_day"].map(models.x)))
     return {
         "bias": bias,

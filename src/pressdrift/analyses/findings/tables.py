@@ -10,7 +10,7 @@ from scipy import stats
 from pressdrift.config.study import is_total
 from pressdrift.stats.evidence import SECOND_TESTS, Finding
 from pressdrift.stats.inference import ALPHA, HOLDS, NOT_SPECIFIC, NOT_TESTED, WITHIN_NOISE
-from pressdrift.tables import from_rows, stack
+from pressdrift.tables import from_blocks, from_rows
 
 _FIRST_KEYS = ["analysis", "comparison", "target", "group", "event", "source"]
 KEYS = [*_FIRST_KEYS, "other", "series"]
@@ -109,5 +109,5 @@ def evidence_table(findings: Sequence[Finding]) -> pd.DataFrame:
 
 
 def curves_table(findings: Sequence[Finding]) -> pd.DataFrame:
-    parts = (pd.DataFrame(f.curve | {k: f.row.get(k) for k in KEYS}) for f in findings if f.curve)
-    return stack(parts, CURVES)
+    parts = (f.curve | {k: f.row.get(k) for k in KEYS} for f in findings if f.curve)
+    return from_blocks(parts, CURVES)

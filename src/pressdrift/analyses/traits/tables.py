@@ -10,7 +10,7 @@ from pressdrift.lexicons.wordlists import WordLists
 from pressdrift.scores.association import Cosines
 from pressdrift.stats.noise import with_controls
 from pressdrift.stats.spread import noise_band, real, with_intervals
-from pressdrift.tables import Tables, from_rows, join_notes, ordered, stack
+from pressdrift.tables import Block, Tables, from_blocks, from_rows, join_notes, ordered
 from pressdrift.training.catalogue import PERIOD, Catalogue, Kind
 from pressdrift.vectors import Vectors
 
@@ -18,19 +18,15 @@ _KEYS = ["group", "comparison", *PERIOD]
 _TOP = [*_KEYS, "scope", "rank", "trait", "score", "valence", "mean_valence"]
 
 
-def association_table(model: Vectors, lists: WordLists) -> pd.DataFrame:
+def association_blocks(model: Vectors, lists: WordLists) -> Iterator[Block]:
     """MAC, and DiffMAC(G, w) = MAC(G, w) - MAC(C, w), for each group and trait in the model."""
     cosines = Cosines(model, lists.traits, lists.labels)
-
-    def parts() -> Iterator[pd.DataFrame]:
-        for group, comparison, other in lists.rivals():
-            groups = {name: lists.groups[name] for name in (group, other) if name}
-            mac, rival = cosines.mac([lists.groups[group], groups.get(other or "", [])]).T
-            note = join_notes(cosines.missing(groups), other is None and "in no comparison")
-            scores = {"trait": cosines.words, "mac": mac, "diff_mac": mac - rival, "note": note}
-            yield pd.DataFrame({"group": group, "comparison": comparison, **scores})
-
-    return stack(parts(), ["group", "comparison", "trait", "mac", "diff_mac", "note"])
+    for group, comparison, other in lists.rivals():
+        groups = {name: lists.groups[name] for name in (group, other) if name}
+        mac, rival = cosines.mac([lists.groups[group], groups.get(other or "", [])]).T
+        note = join_notes(cosines.missing(groups), other is None and "in no comparison")
+        scores = {"trait": cosines.words, "mac": mac, "diff_mac": mac - rival, "note": note}
+        yield {"group": group, "comparison": comparison, **scores}
 
 
 def _valence(places: list[dict], lists: WordLists, top: pd.DataFrame) -> pd.DataFrame:
@@ -68,8 +64,8 @@ def score_traits(
     places, parts = [], []
     for entry, model in with_controls(models, lists):
         places.append(entry.place)
-        parts.append(association_table(model, lists).assign(**entry.place))
-    scores = stack(parts, ["variant", *_KEYS, "trait", "mac", "diff_mac", "note"])
+        parts += [block | entry.place for block in association_blocks(model, lists)]
+    scores = from_blocks(parts, ["variant", *_KEYS, "trait", "mac", "diff_mac", "note"])
     scores = scores.astype({"comparison": "str"})
     top = top_traits(scores, lists.traits, scoring, years)
     associations = with_intervals(scores, [*_KEYS, "trait"], "mac", "diff_mac")

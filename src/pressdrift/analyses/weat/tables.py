@@ -12,7 +12,7 @@ from pressdrift.scores.association import label_weat, without
 from pressdrift.scores.lookup import present
 from pressdrift.stats.spread import with_intervals
 from pressdrift.stats.step import sides
-from pressdrift.tables import Tables, from_rows, join_notes, ordered, stack, where
+from pressdrift.tables import Tables, from_rows, join_notes, ordered, where
 from pressdrift.training.catalogue import FINE, PERIOD, Catalogue, Kind
 from pressdrift.vectors import Vectors
 
@@ -22,7 +22,7 @@ _EVENTS = [
 ]
 
 
-def weat_table(model: Vectors, lists: WordLists) -> pd.DataFrame:
+def weat_rows(model: Vectors, lists: WordLists) -> list[dict]:
     """A row per label that the model has; one empty row for a group that has none."""
     scores = label_weat(
         model, lists.labels, lists.attributes["pleasant"], lists.attributes["unpleasant"]
@@ -38,13 +38,14 @@ def weat_table(model: Vectors, lists: WordLists) -> pd.DataFrame:
         note = join_notes(reason, absent and f"{group} lacks {format_list(absent)}")
         return [{"group": group, "label": w, "weat": scores[w], "note": note} for w in labels]
 
-    return from_rows(chain(*map(rows, lists.groups)), ["group", "label", "weat", "note"])
+    return [*chain(*map(rows, lists.groups))]
 
 
 def score_weat(models: Catalogue, lists: WordLists) -> Tables:
     keys = ["group", *PERIOD, "label"]
-    parts = models.score(lambda model: weat_table(model, lists), FINE, Kind.RESAMPLE)
-    scores = stack(parts, ["variant", *keys, "weat", "note"]).astype({"label": "str"})
+    each = models.each(FINE, Kind.RESAMPLE)
+    rows = (row | entry.place for entry, model in each for row in weat_rows(model, lists))
+    scores = from_rows(rows, ["variant", *keys, "weat", "note"]).astype({"label": "str"})
     return {"weat": ordered(with_intervals(scores, keys, "weat"), "group")}
 
 
