@@ -1,5 +1,6 @@
 """A figure's PDF as an image."""
 
+from io import BytesIO
 from threading import Lock
 
 import pypdfium2
@@ -19,3 +20,12 @@ def pixels_of(pdf: bytes, dpi: float, widest: float = float("inf")) -> Image.Ima
         image = page.render(scale, no_smoothimage=True).to_pil()
     image.info["dpi"] = (POINTS * scale,) * 2
     return image
+
+
+def png_of(pdf: bytes, dpi: float) -> bytes:
+    """Most figures are all grey, and take a quarter of the time with a palette."""
+    image, file = pixels_of(pdf, dpi), BytesIO()
+    if (colours := image.getcolors()) and all(len({*colour}) == 1 for _, colour in colours):  # type: ignore[misc]
+        image = image.getchannel(0).convert("P")
+    image.save(file, "PNG", dpi=(dpi, dpi), compress_level=3)
+    return file.getvalue()

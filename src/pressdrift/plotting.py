@@ -226,6 +226,7 @@ def mark_events(axis: Axes, events: Mapping[str, Event]) -> None:
             }
             place["bbox"] = {"color": "white", "alpha": 0.7, "pad": 0}
             label = shorten(name, 32, placeholder="…") + " "
+            place["zorder"] = 1.5  # Its box may cover bands, but no line or point.
             axis.text(year, 1, label, rotation=90, size="small", in_layout=False, **place)
 
 

@@ -22,7 +22,7 @@ from pressdrift import __version__
 from pressdrift.figure_data import data_of
 from pressdrift.files import atomic_write, safe_name, write_json
 from pressdrift.fonts import families_for
-from pressdrift.pixels import POINTS, pixels_of
+from pressdrift.pixels import POINTS, png_of
 from pressdrift.plotting import Drawing, Look, fix_layout, use_style
 from pressdrift.tables import as_csv
 
@@ -42,7 +42,7 @@ class _Ruler(FigureCanvasAgg):
 def _render(look: Look, draw: Callable[[], Figure]) -> Files:
     """With the same bytes on every run."""
     use_style(look)
-    figure, files = draw(), {suffix: BytesIO() for suffix in (".png", ".pdf")}
+    figure, files = draw(), {".pdf": BytesIO()}
     dpi = min(look.figures.dpi, np.sqrt(60e6 / figure.get_size_inches().prod()))
     figure.set_dpi(POINTS)
     _Ruler(figure)
@@ -62,8 +62,7 @@ def _render(look: Look, draw: Callable[[], Figure]) -> Files:
     with mpl.rc_context({"pdf.fonttype": 3 if chinese else 42}):
         figure.savefig(files[".pdf"], format="pdf", dpi=dpi, metadata={"CreationDate": None})
     # This takes half as long as drawing it again.
-    image = pixels_of(files[".pdf"].getvalue(), dpi)
-    image.save(files[".png"], "PNG", dpi=(dpi, dpi), compress_level=3)
+    files[".png"] = BytesIO(png_of(files[".pdf"].getvalue(), dpi))
     if look.figures.svg:
         svg = files[".svg"] = BytesIO()
         figure.savefig(svg, format="svg", dpi=dpi, metadata={"Date": None})
