@@ -1,8 +1,8 @@
 """Wevers's Bayesian trends, and the hierarchical model across sources."""
 
 if lists.targets:
-    # A chain per core when there are many fits; with few, starting takes most of the time.
-    CHAINS_AT_ONCE = study.sampling.chains if WORD_LISTS > 10 else 1
+    # Half of a fit's time is on one core, so chains share the cores only where others stay free.
+    CHAINS_AT_ONCE = study.sampling.chains if WORD_LISTS > 10 and pipeline.cores != 2 else 1
 
     COMPILED = f"{WORK}/compiled.json"
 

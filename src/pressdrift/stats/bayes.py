@@ -3,15 +3,20 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
-import arviz as az
 import numpy as np
-import nutpie
 import pyarrow as pa
 
 from pressdrift.config.analysis import Sampling
 from pressdrift.files import atomic_write
 from pressdrift.kept import NOT_KEPT, Kept
+
+# For each optional library that is missing, ArviZ has `inspect` search all loaded modules, to
+# word an error that is never shown. That takes twice as long as the rest of its import.
+with patch("inspect.getmodule", return_value=None):
+    import arviz as az
+    import nutpie
 
 HDI = 0.95
 MAX_R_HAT = 1.01
