@@ -11,6 +11,8 @@ def _load() -> None:
     use_caches()
     use_one_thread()
     os.environ.setdefault("JE_ARROW_MALLOC_CONF", "background_thread:false")
+    # Arrow's own allocator would hold on to about 40 MB in each job.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # What imports make is never garbage, and searching it takes a fifth of their time.
     gc.disable()
     from numba.core.registry import cpu_target

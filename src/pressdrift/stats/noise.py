@@ -18,7 +18,7 @@ from pressdrift.training.sums import sums_by_run
 from pressdrift.training.variants import days_of
 from pressdrift.vectors import Vectors
 
-RUNS, DEALS, _PERIODS_AT_ONCE = 80, 60, 40
+RUNS, DEALS, _PERIODS_AT_ONCE = 80, 60, 20
 TWO_HALVES = {"-2": 0.5, "-1": 0.5}
 NO_NOISE = "the noise of separate vectors needs documents, two periods and `controls.shuffles`"
 
