@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import xxhash
 
+INDEX_FILE = "index.npy"
+
 
 def _hashes(words: Iterable[str]) -> np.ndarray:
     return np.fromiter(

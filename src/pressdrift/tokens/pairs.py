@@ -56,7 +56,7 @@ def add_pairs(
     and label set, label), and `firsts` has each comparison's first column. `is_near` marks the rows
     of the table that gain anything.
     """
-    longest = 0
+    longest = 0  # A loop compiles faster than `max` of an array.
     for at in range(len(labels)):
         longest = max(longest, labels[at, 1] - labels[at, 0])
     near = np.empty(len(labels) + 1, np.int64)

@@ -8,6 +8,7 @@ from pressdrift.errors import UserError
 from pressdrift.files import find_damage, is_whole, read_cache, write_json
 from pressdrift.progress import console
 from pressdrift.vectors import read_keyed_vectors
+from pressdrift.word_index import INDEX_FILE
 
 _FILES = ("model.kv", "model.kv.vectors.npy", "transform.npy")
 
@@ -52,7 +53,7 @@ class ModelCache:
         unused = set().union(*record.values()).difference(*live.values())
         folders = [folder for folder in self.folder.iterdir() if folder.name in unused]
         for folder in folders:
-            for name in ("model.json", "index.npy", *_FILES):
+            for name in ("model.json", INDEX_FILE, *_FILES):
                 (folder / name).unlink(missing_ok=True)
             with suppress(OSError):
                 folder.rmdir()

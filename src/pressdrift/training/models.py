@@ -30,7 +30,7 @@ from pressdrift.vectors import (
     write_keyed_vectors,
 )
 from pressdrift.versions import MODEL_FORMAT
-from pressdrift.word_index import IndexedWords, index_of
+from pressdrift.word_index import INDEX_FILE, IndexedWords, index_of
 
 
 def train_model(
@@ -89,13 +89,13 @@ def save_model(model: Vectors, folder: Path, *, control: bool = False) -> None:
         if write_keyed_vectors(
             replace(model, vectors=vectors), partial / "model.kv", beside=beside
         ):
-            np.save(partial / "index.npy", index_of(model.index_to_key, model.expandos))
+            np.save(partial / INDEX_FILE, index_of(model.index_to_key, model.expandos))
         if model.transform is not None:
             np.save(partial / "transform.npy", model.transform)
 
 
 def _by_index(path: Path) -> Vectors:
-    with reading_stored(file := path.with_name("index.npy")):
+    with reading_stored(file := path.with_name(INDEX_FILE)):
         index = np.load(file)
     words = IndexedWords(index, lambda: read_keyed_vectors(path).index_to_key)
     return Vectors(words, map_vectors(path), {name: index[name] for name in index.dtype.names[2:]})
@@ -103,7 +103,7 @@ def _by_index(path: Path) -> Vectors:
 
 def load_model(folder: Path, *, lazily: bool = False) -> Vectors:
     """With `lazily`, its words may be `IndexedWords` in place of a list."""
-    has_index = "index.npy" in read_versioned(folder / "model.json", MODEL_FORMAT).get("bytes", ())
+    has_index = INDEX_FILE in read_versioned(folder / "model.json", MODEL_FORMAT).get("bytes", ())
     model = (_by_index if lazily and has_index else read_keyed_vectors)(folder / "model.kv")
     if (path := folder / "transform.npy").exists():
         with reading_stored(path):

@@ -53,6 +53,7 @@ def _model(sources: int, families: int) -> Any:
             # A few families cannot show their own spread, so their prior is fixed and wide.
             member = pm.Data("member", np.zeros((sources, families)), shape=(sources, families))
             slopes += (member * pm.Normal("family_effect", 0, SLOPE_SD, shape=families)).sum(axis=1)
+        # The design's row sums are given as data, which compiles faster.
         mean = common * pm.Data("total", np.zeros(2)) + (design * slopes).sum(axis=1)
         pm.Deterministic("slope", common + slopes)
         variance = error + noise**2

@@ -131,7 +131,7 @@ def _neighbours_by_term(
     edges = np.zeros(len(uses) + 2, np.int64)
     for row in rows:
         edges[row + 2] += 1
-    for row in range(len(uses)):
+    for row in range(len(uses)):  # This compiles faster than `cumsum`.
         edges[row + 2] += edges[row + 1]
     spans, shares = np.empty((len(rows), 4), np.int32), np.empty(len(rows), np.float32)
     sentence = 0
