@@ -75,26 +75,32 @@ class _Measurements:
         for (measure, analysis), evidence in found.items():
             self.evidence[analysis, *names][measure][source] = evidence
 
+    def _count_panels(self, runs: Runs, words: pd.Index) -> dict[str, CountsPanel]:
+        models, sides = self._models, {name: sides_of(s) for name, s in self.label_sets.items()}
+        assert models.store
+        nearby = count_nearby(models.store, runs.documents, words.tolist(), sides, passages=True)
+        return {
+            name: CountsPanel(nearby, name, words, sets, runs, models.x, self._seed)
+            for name, sets in self.label_sets.items()
+        }
+
     def count(self, source: str, runs: Runs) -> dict[tuple[str, str], float]:
         """Gives each list's `likeness`."""
         models, alike = self._models, {}
-        assert models.store
         # In a notebook, the next list's words are probably among the common ones.
-        store, listed = models.store, [*self._lists.target_words, *self._lists.labels]
+        listed = [*self._lists.target_words, *self._lists.labels]
         words = self._pool.followed_by(listed, common=models.memory is not None)
-        sides = {name: sides_of(sets) for name, sets in self.label_sets.items()}
-        nearby = models.remember(
-            ("nearby", source),
-            ([*words], self.label_sets),
-            lambda: count_nearby(store, runs.documents, [*words], sides, passages=True),
+        panels = models.remember(
+            ("counts", source),
+            (words.tolist(), self.label_sets),
+            lambda: self._count_panels(runs, words),
         )
         ends = {
             entry.first_day: entry.last_day
             for entry in models.entries
             if entry.resolution == COARSE
         }
-        for comparison, sets in self.label_sets.items():
-            panel = CountsPanel(nearby, comparison, words, sets, runs, models.x, self._seed)
+        for comparison, panel in panels.items():
             for target, members in self._targets(comparison).items():
                 placebos = self._placebos[comparison][target]
                 found, alike[comparison, target] = panel.evidence(members, placebos)
