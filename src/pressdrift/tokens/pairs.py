@@ -3,7 +3,7 @@
 import numba
 import numpy as np
 
-from pressdrift.compiling import kernel
+from pressdrift.compiling import kernel, prefetch
 
 
 @numba.njit
@@ -87,7 +87,9 @@ def add_pairs(
             number = _list_changes(near[:number], sides, firsts, changes) if number else 0
         uses[row] += weight
         is_near[row] |= number > 0
+        coming = np.int64(rows[min(use + 6, len(rows) - 1)]) * table.shape[1]
         for change in range(number):
+            prefetch(table, coming + changes[change, 0])  # Probably near the same labels.
             table[row, np.uint64(changes[change, 0])] += weight * changes[change, 1]
 
 
