@@ -25,7 +25,7 @@ dependencies:
       - orjson==3.13.0
       - pandas==3.1.2
       - pillow==13.1.0
-      - platformdirs==4.16.0
+      - platformdirs==4.17.0
       - plotly==7.3.0
       - psutil==7.2.2
       - pyarrow==27.0.0
