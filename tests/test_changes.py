@@ -17,8 +17,9 @@ from pressdrift.analyses.outside.correlations import CORRELATIONS, by_year, corr
 from pressdrift.config.analysis import Event
 from pressdrift.errors import UserError
 from pressdrift.periods import periods_of, span_of
-from pressdrift.stats.placebos import Placebos
+from pressdrift.stats.placebos import NO_PLACEBOS, Placebos
 from pressdrift.stats.series import Series
+from pressdrift.stats.step import step_evidence
 from pressdrift.stats.turn import find_turn
 from pressdrift.tables import stack
 
@@ -64,6 +65,19 @@ def test_a_step_on_a_date_holds_and_is_dated_as_a_turn(armistice):
     assert (turn.shape, turn.date_low <= "1918-11-11" <= turn.date_high) == ("lasting", True)
     assert "1918-09" < turn.date_low < turn.date_high < "1919-02"
     assert (found["findings"]["p"] < 0.05).mean() < 0.08
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_step_that_is_drawn_is_the_one_that_is_tested(seed):
+    walk = np.random.default_rng(seed).normal(size=(18, 1)).cumsum(axis=0)
+    series, event = (
+        Series.of_models(periods_of((1950, 1967), 12), walk, NO_PLACEBOS),
+        Event(year=1959),
+    )
+    evidence = step_evidence(series, event, [event])
+    rises = np.diff(evidence.curve["fit"])
+    # So short a series has a straight trend.
+    assert rises[8] - rises[7] == pytest.approx(evidence.given_test.estimate[0])
 
 
 def test_records_dated_by_year_are_in_no_month(armistice):

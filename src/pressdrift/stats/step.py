@@ -141,6 +141,9 @@ def step_evidence(
     steps = np.where(usable, coefficients[:, 0], np.nan)
     means = [np.average(real[side], 0, series.precision[side, 0]) for side in (before, after)]
     error = (test.high - test.low) / 2 / special.stdtrit(df, 1 - ALPHA / 2)
+    # The figure shows the step that is tested, which least squares alone need not give.
+    step, others = design[:, 0] * test.estimate[0], design[:, 1:]
+    fit = step + others @ contrasts(others, series.precision[:, 0]) @ (real[:, 0] - step)
     reach = Event(date=event.day, window=Length(months=3 * event.window.in_months)).windows
     shown = (series.last_day >= reach[0].first_day) & (series.first_day <= reach[1].last_day)
     return Evidence(
@@ -155,5 +158,5 @@ def step_evidence(
             whole or series, coefficients[: series.sets, 0], (event, *events)
         ),
         given_test=test._replace(p=np.where(complete[: series.sets], test.p, np.nan)),
-        curve=series.curve(design @ coefficients[0], shown),
+        curve=series.curve(fit, shown),
     )
