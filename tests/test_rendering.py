@@ -63,6 +63,22 @@ def test_a_forced_run_or_a_damaged_archive_draws_the_same_bytes_again(draw, tmp_
     assert (drawn, finer["a.png"] == first[1]["a.png"]) == (first[0], False)
 
 
+@pytest.mark.parametrize(
+    "name", ["The Declaration of Rights and so on", "中华人民共和国婚姻法颁布实施"]
+)
+@pytest.mark.parametrize("number", [1, 3, 8])
+def test_events_are_named_in_a_legend_that_fits_the_figure(name, number):
+    plotting.use_style(plotting.Look())
+    events = {f"{n} {name}": Event(year=1955 - n) for n in range(number)}
+    figure = line(pd.DataFrame({"word": "a", "value": [0, 1]}), events)
+    plotting.legend_below(figure)
+    figure.draw_without_rendering()
+    (legend,) = figure.legends
+    assert len(legend.texts) == number
+    assert legend.texts[0].get_text().startswith(f"1: {number - 1} " if number > 1 else "0 ")
+    assert legend.get_window_extent().width < figure.bbox.width
+
+
 def mixed():
     figure, (axis,) = plotting.panels(1, "$5 and $^6")
     axis.plot([1950, 1960], [0.5, np.nan], color=plotting.colour_of("b"), label="a line")

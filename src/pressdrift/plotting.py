@@ -97,13 +97,16 @@ def colour_map(name: str, low: float = 0, high: float = 1) -> Colormap:
     )
 
 
+def _letter_width(text: str, points: float = 0) -> float:
+    """In inches, of the text's average letter, with a little to spare."""
+    wide = sum(character >= "\u2e80" for character in text) / max(len(text), 1)
+    return 0.6 * (points or _look.figures.font_size) / 72 * (1 + 0.8 * wide)
+
+
 def wrapped(text: str, inches: float, points: float = 0) -> str:
     """Matplotlib's own wrapping takes text between dollar signs for a formula."""
-    letters = inches * 72 / (0.6 * (points or _look.figures.font_size))
-    wide = sum(character >= "\u2e80" for character in text) / max(len(text), 1)
-    return "\n".join(
-        fill(line, max(int(letters / (1 + 0.8 * wide)), 8)) for line in text.split("\n")
-    )
+    letters = max(int(inches / _letter_width(text, points)), 8)
+    return "\n".join(fill(line, letters) for line in text.split("\n"))
 
 
 def title(axis: Axes, text: str) -> None:
@@ -214,20 +217,17 @@ def time_axis(axis: Axes, rows: pd.DataFrame, *, narrow: bool = False) -> None:
 
 
 def mark_events(axis: Axes, events: Mapping[str, Event]) -> None:
-    """A line with its name for each event that the axis reaches."""
+    """A line for each event that the axis reaches. Names go in the legend, clear of the data."""
     first, last = axis.get_xlim()
-    for name, event in events.items():
-        if first < (year := as_year(str(event.day))) < last:
-            axis.axvline(year, color="black", linewidth=0.7, linestyle="--")
-            place: dict[str, Any] = {
-                "transform": axis.get_xaxis_transform(),
-                "ha": "right",
-                "va": "top",
-            }
-            place["bbox"] = {"color": "white", "alpha": 0.7, "pad": 0}
-            label = shorten(name, 32, placeholder="…") + " "
-            place["zorder"] = 1.5  # Its box may cover bands, but no line or point.
-            axis.text(year, 1, label, rotation=90, size="small", in_layout=False, **place)
+    years = {name: as_year(str(event.day)) for name, event in events.items()}
+    shown = sorted((year, name) for name, year in years.items() if first < year < last)
+    for number, (year, name) in enumerate(shown, 1):
+        label = f"{number}: " * (len(shown) > 1) + shorten(name, 32, placeholder="…")
+        axis.axvline(year, color="black", linewidth=0.7, linestyle="--", label=label)
+        if len(shown) > 1:
+            place: dict[str, Any] = {"transform": axis.get_xaxis_transform(), "in_layout": False}
+            place |= {"ha": "center", "va": "top", "bbox": {"color": "white", "pad": 0.5}}
+            axis.text(year, 0.99, str(number), size="small", **place)
 
 
 def shade_noise(
@@ -256,12 +256,11 @@ def legend_below(figure: Figure, columns: int = 3) -> None:
         for handle, label in zip(*axis.get_legend_handles_labels(), strict=True)
     }
     if entries:
-        figure.legend(
-            entries.values(),
-            entries,
-            loc="outside lower center",
-            ncols=fitting(columns, 6.5 / max(columns, 3)),
-        )
+        # A mark and its margins take the room of five letters.
+        widths = [len(label) * _letter_width(label) + 5 * _letter_width("") for label in entries]
+        room = (np.cumsum(sorted(widths, reverse=True)) <= 1.05 * figure.get_figwidth()).sum()
+        columns = fitting(min(columns, room), 6.5 / max(columns, 3))
+        figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
 
 
 def say_empty(axis: Axes, reason: str) -> None:

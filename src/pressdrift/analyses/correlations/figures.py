@@ -32,7 +32,7 @@ def _matrices(
     if plotting.fitting(2, 2.6) == 1:
         rows = [[name] for name in [*shown, *["reliability"] * bool(len(reliability))]]
     heights = [1 if row[0] == "reliability" else 4 for row in rows]
-    figure = plotting.new_figure(0.9 + 0.72 * sum(heights), title, 7.2 if len(reliability) else 5)
+    figure = plotting.new_figure(1.1 + 0.72 * sum(heights), title, 7.2 if len(reliability) else 5)
     axes = figure.subplot_mosaic(rows, height_ratios=heights)
     look: dict[str, Any] = {"origin": "lower", "aspect": "auto", "interpolation": "none"}
     for column, name in shown.items():
@@ -59,6 +59,7 @@ def _matrices(
     figure.colorbar(
         image, ax=[axes[column] for column in shown], label=label, extend="min", aspect=30
     )
+    plotting.legend_below(figure)
     return figure
 
 
