@@ -259,7 +259,7 @@ def legend_below(figure: Figure, columns: int = 3) -> None:
         # A mark and its margins take the room of five letters.
         widths = [len(label) * _letter_width(label) + 5 * _letter_width("") for label in entries]
         room = (np.cumsum(sorted(widths, reverse=True)) <= 1.05 * figure.get_figwidth()).sum()
-        columns = fitting(min(columns, room), 6.5 / max(columns, 3))
+        columns = fitting(min(columns, int(room)), 6.5 / max(columns, 3))
         figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
 
 
