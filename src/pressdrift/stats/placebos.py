@@ -100,9 +100,7 @@ class PlaceboPool:
         self._common = self.counts.index[self.counts >= _FEWEST_USES][:_MOST_COMMON].tolist()
         phrases = pd.Series(models.count_phrases(models.entries[0].language), dtype=float)
         self.counts = pd.concat([self.counts, phrases[phrases > 0]])
-        # Jobs that adjust the models in different ways would overwrite each other's copy.
-        name = fingerprint(models.entries[0].language, len(models.adjustments))
-        path = models.work and models.work / "placebos" / name
+        path = models.work and models.work / "placebos" / fingerprint(models.entries[0].language)
         # The models may have lost words as they were loaded, or have been trained anew by gensim.
         samples = (part for m in self._models for part in (find(m, words), m.vectors[:100]))
         key = key_of([e.key for e in models.entries], words, seed, *samples) if path else ""

@@ -103,7 +103,6 @@ def without_reprinted(models: Catalogue) -> Catalogue:
         vectors[rows] = 0
         return replace(model, vectors=vectors)
 
-    are_kept = any(entry.reprints for entry in models.entries)
-    if not are_kept or not models.store or models.store.reprints.empty:
+    if not models.store or models.store.reprints.empty:
         return models
     return replace(models, adjustments=(blank, *models.adjustments))
