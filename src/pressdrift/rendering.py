@@ -42,7 +42,7 @@ class _Ruler(FigureCanvasAgg):
 def _render(look: Look, draw: Callable[[], Figure]) -> Files:
     """With the same bytes on every run."""
     use_style(look)
-    figure, files = draw(), {".pdf": BytesIO()}
+    figure, pdf = draw(), BytesIO()
     dpi = min(look.figures.dpi, np.sqrt(60e6 / figure.get_size_inches().prod()))
     figure.set_dpi(POINTS)
     _Ruler(figure)
@@ -60,14 +60,13 @@ def _render(look: Look, draw: Callable[[], Figure]) -> Files:
     # Journals prefer TrueType, but the Chinese font has other outlines, which only Type 3 holds.
     chinese = max(characters, default="") >= "\u2e80"
     with mpl.rc_context({"pdf.fonttype": 3 if chinese else 42}):
-        figure.savefig(files[".pdf"], format="pdf", dpi=dpi, metadata={"CreationDate": None})
-    # This takes half as long as drawing it again.
-    files[".png"] = BytesIO(png_of(files[".pdf"].getvalue(), dpi))
+        figure.savefig(pdf, format="pdf", dpi=dpi, metadata={"CreationDate": None})
+    # A PNG from the PDF takes half as long as drawing it again.
+    files = {".pdf": pdf.getvalue(), ".png": png_of(pdf.getvalue(), dpi)}
     if look.figures.svg:
-        svg = files[".svg"] = BytesIO()
-        figure.savefig(svg, format="svg", dpi=dpi, metadata={"Date": None})
-    contents = {suffix: file.getvalue() for suffix, file in files.items()}
-    return contents | {".csv": as_csv(data_of(figure)).encode()}
+        figure.savefig(svg := BytesIO(), format="svg", dpi=dpi, metadata={"Date": None})
+        files[".svg"] = svg.getvalue()
+    return files | {".csv": as_csv(data_of(figure)).encode()}
 
 
 def _render_all(draws: list[Callable[[], Figure]], look: Look, cores: int) -> Iterator[Files]:

@@ -22,9 +22,14 @@ def bias_blocks(model: Vectors, lists: WordLists, distance: str) -> Iterator[Blo
     for comparison in lists.comparisons:
         groups = lists.compared(comparison)
         first, second = groups.values()
-        near, far = cosines.distance([first, second], distance).T
-        scores = {"word": cosines.words.to_numpy(), "count": cosines.counts, "bias": far - near}
-        scores |= {"distance_first": near, "distance_second": far}
+        to_first, to_second = cosines.distance([first, second], distance).T
+        scores = {
+            "word": cosines.words.to_numpy(),
+            "count": cosines.counts,
+            "bias": cosines.bias([first], [second], distance)[:, 0],
+            "distance_first": to_first,
+            "distance_second": to_second,
+        }
         same = {"comparison": comparison, "note": cosines.missing(groups)}
         for target, words in lists.targets.items():
             rows = cosines.words.get_indexer(pd.Index(without(words, chain(first, second))))
